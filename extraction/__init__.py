@@ -1,0 +1,1 @@
+"""The algorithms: values and arrays in, values out."""

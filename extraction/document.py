@@ -1,0 +1,102 @@
+"""The vocabulary that all three packages share. Offsets are half-open code points: `text[start:end]`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+from extraction.errors import InputError
+
+MAX_TEXT_LENGTH = 5_000_000
+MAX_LABELS = 200  # a tagger's time grows with their square
+MAX_NAME_LENGTH = 100
+MAX_ID_LENGTH = 255
+
+State = Literal["open", "done", "skipped"]
+Place = tuple[int, int, str]  # start, end, label: what verdicts and scores know a span by
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    """A labelled stretch of text. With a probability it is a model's suggestion."""
+
+    start: int
+    end: int
+    label: str
+    probability: float | None = None
+    fragments: tuple[tuple[int, int], ...] = ()  # the pieces of a discontinuous span
+    attributes: Mapping[str, Any] = MappingProxyType({})
+    note: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.start, self.end, self.label
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Relation(NamedTuple):
+    """Spans of one document joined under named roles. `args` index the document's spans."""
+
+    label: str
+    args: Mapping[str, tuple[int, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text with one sheet of people's annotations, and any suggestions."""
+
+    text: str
+    id: str | None = None
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    spans: tuple[Span, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    suggestions: tuple[Span, ...] = ()
+    rejected: tuple[Span, ...] = ()
+    state: State = "open"
+    # What a done sheet has every instance of. None stands for all that its file or training set uses.
+    complete_labels: frozenset[str] | None = None
+    complete_relations: frozenset[str] | None = None
+
+    def is_complete_for(self, label: str) -> bool:
+        return self.state == "done" and (self.complete_labels is None or label in self.complete_labels)
+
+
+def check_characters(text: str) -> str:
+    """Refuse what no database can store. Readers turn bytes that are not UTF-8 into surrogates."""
+    if found := _UNSTORABLE.search(text):
+        if found[0] == "\x00":
+            raise InputError("it holds a NUL character, so it is binary or UTF-16; save the file as UTF-8 text")
+        raise InputError("it is not valid UTF-8; save the file as UTF-8")
+    return text
+
+
+def check_text(text: str) -> str:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InputError(f"the text is longer than {MAX_TEXT_LENGTH:,} characters; split it into several documents")
+    if not text or text.isspace():
+        raise InputError("the text is empty")
+    return check_characters(text)
+
+
+def check_name(name: object, of: str) -> str:
+    """A label's, role's or relation type's name, without the space around it."""
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"{of} needs a name")
+    name = name.strip()
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"the name of {of} must be one line of at most {MAX_NAME_LENGTH} characters")
+    return name
+
+
+def check_label_count(count: int) -> None:
+    if count > MAX_LABELS:
+        raise InputError(f"That makes {count:,} labels, and the limit is {MAX_LABELS}.")
+
+
+def check_offsets(start: int, end: int, text: str) -> None:
+    if not 0 <= start < end <= len(text):
+        raise InputError(f"a span from {start} to {end} does not fit: offsets need 0 <= start < end <= {len(text)}")

@@ -1,0 +1,160 @@
+"""CoNLL columns: a token per line, in any of the schemes IOB1, IOB2, BILOU and IOBES."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, groupby, islice, pairwise, starmap
+from typing import Any, NamedTuple, TextIO
+
+from extraction.document import Document, Span, check_characters, check_name, check_text
+from extraction.errors import InputError
+from extraction.formats.records import Record, numbered_lines, record
+
+DOCUMENT_START = "-DOCSTART-"
+_TAG = re.compile(r"O|[BIESLU][-_].+", re.IGNORECASE)
+_SENTENCES_SAMPLED = 200
+
+Row = tuple[int, list[str]]  # a line's number and its cells
+Sentence = list[Row]
+
+
+class Columns(NamedTuple):
+    word: int
+    tag: int
+    width: int
+
+
+def read(stream: TextIO) -> Iterator[Record]:
+    """A document per -DOCSTART- line or, where there is none, per sentence."""
+    sentences = _sentences(stream)
+    sample = list(islice(sentences, _SENTENCES_SAMPLED))
+    if not sample:
+        return
+    columns = _find_columns(sample)
+    document: list[Sentence] | None = None
+    for sentence in chain(sample, sentences):
+        if sentence[0][1][0] == DOCUMENT_START:
+            yield from _records(document or [], columns)
+            document = [sentence[1:]]
+        elif document is None:
+            yield from _records([sentence], columns)
+        else:
+            document.append(sentence)
+    yield from _records(document or [], columns)
+
+
+def document_of(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> Document:
+    """From each sentence's words and tags. Words are joined by spaces, and sentences by line breaks."""
+    lines, start = [], 0
+    spans: list[list[Any]] = []
+    for words, tags in sentences:
+        open_label = None
+        for word, tag in zip(words, tags, strict=True):
+            end = start + len(word)
+            label, continues, leaves_open = _meaning(tag)
+            if continues and label == open_label:
+                spans[-1][1] = end
+            elif label:
+                spans.append([start, end, label])
+            open_label, start = leaves_open, end + 1
+        lines.append(" ".join(words))
+    return Document(check_text("\n".join(lines)), spans=tuple(starmap(Span, spans)), state="done")
+
+
+@lru_cache(maxsize=1024)
+def _meaning(tag: str) -> tuple[str, bool, str | None]:
+    """Its label, whether it can continue a span, and the label that the next tag can continue."""
+    prefix, label = tag[0].upper(), tag[2:] and check_name(tag[2:], "a label")
+    return label, prefix in "IEL", label if prefix in "BI" else None
+
+
+def _sentences(stream: TextIO) -> Iterator[Sentence]:
+    rows = ((number, _cells(line)) for number, line in numbered_lines(stream))
+    for has_cells, group in groupby(rows, key=lambda row: bool(row[1])):
+        if has_cells:
+            sentence = list(group)
+            starts = [i for i, (_, cells) in enumerate(sentence) if i == 0 or cells[0] == DOCUMENT_START]
+            yield from (sentence[first:end] for first, end in pairwise([*starts, len(sentence)]))
+
+
+def _cells(line: str) -> list[str]:
+    cells = line.split("\t" if "\t" in line.strip() else " ")
+    return [stripped for cell in cells if (stripped := cell.strip())]
+
+
+def _find_columns(sample: list[Sentence]) -> Columns:
+    """The tag is the last column that mostly holds tags; the word is the first other one that does not count rows."""
+    rows = [cells for sentence in sample for _, cells in sentence if cells[0] not in ("#", DOCUMENT_START)]
+    if not rows:
+        return Columns(0, 1, 2)
+    count = Counter(map(len, rows)).most_common(1)[0][0]
+    table = list(zip(*(cells for cells in rows if len(cells) == count), strict=True))
+    tags = [i for i, cells in enumerate(table) if 2 * sum(bool(_TAG.fullmatch(cell)) for cell in cells) >= len(cells)]
+    others = [i for i in range(count) if i not in tags[-1:]]
+    if not tags or not others:
+        check_characters("".join(rows[0]))
+        raise InputError("CoNLL needs a column of words and one of tags such as O and B-ORG, split by tabs or spaces")
+    word = next((i for i in others if not all(cell.isdigit() for cell in table[i])), others[0])
+    return Columns(word, tags[-1], count)
+
+
+def _records(sentences: list[Sentence], columns: Columns) -> Iterator[Record]:
+    parsed, first_line = [], 0
+    for sentence in sentences:
+        words, tags = [], []
+        for number, cells in sentence:
+            if len(cells) == columns.width and _TAG.fullmatch(cells[columns.tag]):
+                words.append(cells[columns.word])
+                tags.append(cells[columns.tag])
+                first_line = first_line or number
+            elif words or not cells[0].startswith("#"):  # comments stand before a sentence
+                yield number, _fault(cells, columns)
+                return
+        if words:
+            parsed.append((words, tags))
+    if parsed:
+        yield record(first_line, document_of, parsed)
+
+
+def _fault(cells: list[str], columns: Columns) -> InputError:
+    if len(cells) != columns.width:
+        return InputError(f"the other rows have {columns.width} columns, and this one has {len(cells)}")
+    return InputError(f"{cells[columns.tag][:40]!r} is not a tag such as O, B-ORG or I-ORG")
+
+
+def write(documents: Iterable[Document], losses: Counter[str]) -> Iterator[str]:
+    """IOB2. Tokens end at white space and at the edges of spans; each line of the text is a sentence."""
+    for document in documents:
+        if document.state != "done":
+            losses["documents left out, as they are not done"] += 1
+            continue
+        spans = _longest_first(document.spans)
+        losses["overlapping spans dropped"] += len(document.spans) - len(spans)
+        losses["discontinuous spans joined"] += sum(bool(span.fragments) for span in spans)
+        losses["relations dropped"] += len(document.relations)
+        yield f"{DOCUMENT_START}\tO\n\n{''.join(_rows(document.text, spans)).rstrip()}\n\n"
+
+
+def _longest_first(spans: Sequence[Span]) -> list[Span]:
+    kept, taken = [], bytearray(max((span.end for span in spans), default=0))
+    for span in sorted(spans, key=lambda span: span.start - span.end):
+        if not taken[span.start] and not taken[span.end - 1]:
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)
+
+
+def _rows(text: str, spans: list[Span]) -> Iterator[str]:
+    position, is_in_sentence = 0, False
+    for span in [*spans, Span(len(text), len(text), "")]:
+        for token in re.findall(r"\S+|\n", text[position : span.start]):
+            if token != "\n":
+                yield f"{token}\tO\n"
+            elif is_in_sentence:
+                yield "\n"
+            is_in_sentence = token != "\n"
+        for number, token in enumerate(text[span.start : span.end].split()):
+            yield f"{token}\t{'I' if number else 'B'}-{span.label}\n"
+            is_in_sentence = True
+        position = span.end

@@ -1,0 +1,144 @@
+"""Snowball (Agichtein and Gravano, 2000): known facts give patterns, and patterns give more facts."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from extraction.document import Place
+from extraction.kernels import Flags
+from extraction.relations import patterns
+from extraction.relations.candidates import Candidates
+from extraction.relations.facts import Identity, Pair
+from extraction.relations.patterns import Numbers, Positions
+
+ROUNDS = 4
+MOST_EXAMPLES = 1_000  # clustered per round
+PROMOTED = 0.75  # the probability at which a found fact teaches the next round,
+HEARSAY = 0.5  # and how much it then counts beside a person's word
+RIVAL = 0.25  # what is left of a fact's probability when it contradicts a true one
+
+Occurrence = tuple[str, Place, Place]  # a document's id, and a span for each role
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What people have said: of facts, that they are true or false; of sentences, that they say so or do not."""
+
+    true: Collection[Identity] = ()
+    false: Collection[Identity] = ()
+    stated: Collection[Occurrence] = ()
+    not_stated: Collection[Occurrence] = ()
+
+
+class Finding(NamedTuple):
+    identity: Identity
+    probability: float
+    evidence: list[tuple[Pair, float]]  # best first
+
+    @property
+    def documents(self) -> int:
+        return len({pair.document for pair, _ in self.evidence})
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    number: int
+    patterns: int
+    candidates: Candidates
+    probabilities: Numbers  # (facts,) from patterns alone, whatever people said of the fact itself
+    evidence: Numbers  # (pairs,) how strongly each pair speaks for its fact
+
+    def ranked(self) -> Iterator[Finding]:
+        pairs, identities = self.candidates.pairs, list(self.candidates.facts)
+        by_fact: dict[int, list[tuple[Pair, float]]] = {}
+        for number in np.argsort(-self.evidence, kind="stable").tolist():
+            by_fact.setdefault(pairs[number].fact, []).append((pairs[number], float(self.evidence[number])))
+        for fact in sorted(by_fact, key=lambda fact: -self.probabilities[fact]):
+            yield Finding(identities[fact], float(self.probabilities[fact]), by_fact[fact])
+
+
+def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
+    """Yields each round, until no fact is promoted. Where no known fact occurs, that is one round of no patterns."""
+    if not candidates.pairs:
+        yield Round(1, 0, candidates, np.empty(0), np.empty(0))
+        return
+    contexts = candidates.contexts()
+    fact_of = np.array([pair.fact for pair in candidates.pairs])
+    is_stated, is_denied = _pairs_among(candidates, known.stated), _pairs_among(candidates, known.not_stated)
+    is_true, is_rejected = _facts_among(candidates, known.true), _facts_among(candidates, known.false)
+    is_true[fact_of[is_stated]] = True
+    is_true &= ~is_rejected
+    rivals = _rivals_of(candidates, [*known.true, *_identities(candidates, is_true)]) & ~is_true
+    is_wrong = (is_rejected | rivals)[fact_of] & ~is_stated | is_denied
+    trust = np.array([_trust_in_spans(pair) for pair in candidates.pairs]) * ~is_denied
+    belief = is_true.astype(float)
+    for number in range(1, ROUNDS + 1):
+        rightness = belief[fact_of] * ~is_wrong
+        examples = np.argsort(-rightness, kind="stable")[: min(np.count_nonzero(rightness), MOST_EXAMPLES)]
+        centroids = patterns.cluster(contexts[examples])
+        similarity = patterns.similarities(contexts, centroids)
+        confidence = patterns.confidence(similarity, fact_of, rightness, is_wrong)
+        evidence = patterns.best_match(similarity, confidence) * trust
+        probabilities = _combined(evidence, fact_of, contexts) * np.where(rivals, RIVAL, 1)
+        evidence[is_stated] = probabilities[fact_of[is_stated]] = 1
+        yield Round(number, centroids.shape[0], candidates, probabilities, evidence)
+        promoted = _best_new(probabilities * (belief == 0) * ~is_rejected, int(np.count_nonzero(belief)))
+        if not len(promoted):
+            return
+        belief[promoted] = HEARSAY * probabilities[promoted]
+
+
+def _trust_in_spans(pair: Pair) -> float:
+    first, second = (1 if span.probability is None else span.probability for span in pair.spans)
+    return (first * second) ** 0.5
+
+
+def _facts_among(candidates: Candidates, identities: Collection[Identity]) -> Flags:
+    flags = np.zeros(len(candidates.facts), np.bool_)
+    flags[[candidates.facts[identity] for identity in identities if identity in candidates.facts]] = True
+    return flags
+
+
+def _identities(candidates: Candidates, flags: Flags) -> list[Identity]:
+    return [identity for identity, is_chosen in zip(candidates.facts, flags.tolist(), strict=True) if is_chosen]
+
+
+def _pairs_among(candidates: Candidates, occurrences: Collection[Occurrence]) -> Flags:
+    wanted = set(occurrences)
+    if candidates.is_symmetric:
+        wanted |= {(document, second, first) for document, first, second in wanted}
+    documents = {document for document, _, _ in wanted}
+    return np.array(
+        [
+            pair.document in documents and (pair.document, pair.spans[0].place, pair.spans[1].place) in wanted
+            for pair in candidates.pairs
+        ]
+    )
+
+
+def _rivals_of(candidates: Candidates, true: Collection[Identity]) -> Flags:
+    """Facts that share a key role's value with a true one."""
+    flags = np.zeros(len(candidates.facts), np.bool_)
+    for position, role in enumerate(candidates.roles):
+        if role.is_key:
+            # A symmetric fact's values are sorted, so the key can stand on either side.
+            sides = slice(0, 2) if candidates.is_symmetric else slice(position, position + 1)
+            settled = {value for identity in true for value in identity[sides]}
+            flags |= [not settled.isdisjoint(identity[sides]) for identity in candidates.facts]
+    return flags
+
+
+def _combined(evidence: Numbers, fact_of: Positions, contexts: sparse.csr_array) -> Numbers:
+    """1 - Π(1 - evidence) over a fact's pairs. A sentence that is repeated word for word counts once."""
+    fingerprints = contexts @ np.random.default_rng(0).random(contexts.shape[1]) + evidence
+    _, once = np.unique(fact_of + 1j * fingerprints, return_index=True)
+    return -np.expm1(np.bincount(fact_of[once], np.log1p(-evidence[once])))
+
+
+def _best_new(probabilities: Numbers, most: int) -> Positions:
+    """At most as many as are believed already, so that one bad round cannot swamp the seeds."""
+    best = np.argsort(-probabilities, kind="stable")[:most]
+    return best[probabilities[best] >= PROMOTED]

@@ -1,0 +1,90 @@
+"""A linear-chain conditional random field: the default tagger."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from extraction.document import Document
+from extraction.kernels import Floats, Ints, kernel, prefetch
+from extraction.keys import ABSENT, Vocabulary
+from extraction.tagging.descent import Parameters, Targets, Workspace, descend, sum_weights
+from extraction.tagging.dictionary import Dictionary
+from extraction.tagging.examples import Examples
+from extraction.tagging.features import TEMPLATES, feature_keys
+from extraction.tagging.lanes import pad
+from extraction.tagging.scheme import Scheme
+from extraction.text.tokens import Batch
+
+RATE = 0.25
+FAINT = 0.1  # a feature whose squared gradients sum to less has learned too little to be worth keeping
+# Small sets get more passes, for about the same number of tokens visited.
+VISITS, FEWEST_PASSES, MOST_PASSES = 800_000, 3, 20
+
+
+@dataclass(frozen=True, eq=False)
+class Crf:
+    scheme: Scheme
+    dictionary: Dictionary
+    features: Vocabulary
+    weights: Floats  # (features + 1, width); the last row is zero, and stands for any unknown feature
+    transitions: Floats  # (previous tag, next tag)
+    # AdaGrad's memory, with which a warm start goes on where training stopped.
+    squares: Floats
+    transition_squares: Floats
+
+    def __post_init__(self) -> None:
+        # Kernels do not check their bounds, so a file's arrays must be checked here.
+        if self.scheme.labels and self.weights.shape != (len(self.features) + 1, self.scheme.width):
+            raise ValueError("The weights do not fit the features and labels.")
+
+    @classmethod
+    def untrained(cls) -> "Crf":
+        nothing = np.zeros((0, 0), np.float32)
+        return cls(Scheme(), Dictionary.empty(), Vocabulary.empty(), nothing, nothing, nothing.ravel(), nothing)
+
+    def trained_on(self, documents: Sequence[Document]) -> "Crf":
+        examples = Examples.of(documents, self.scheme)
+        scheme, dictionary = examples.scheme, self.dictionary.including(examples)
+        keys = feature_keys(examples.batch, dictionary.match(examples.batch, held_out=True))
+        features, numbers = self.features.extended(keys, len(examples.batch) * TEMPLATES)
+        model = Parameters(
+            pad(self.weights, len(features) + 1, scheme.width, 0),
+            np.pad(self.squares, (0, len(features) + 1 - len(self.squares))),
+            pad(self.transitions, scheme.tags, scheme.width, 0)
+            + pad(scheme.legal_steps(), scheme.tags, scheme.width, -np.inf),
+            pad(self.transition_squares, scheme.tags, scheme.width, 0),
+        )
+        targets = Targets(
+            numbers.reshape(-1, TEMPLATES), examples.masks, examples.mask_numbers, examples.piece_bounds, scheme.tags
+        )
+        work = Workspace.empty(np.diff(examples.piece_bounds).max(initial=0), scheme.width)
+        pieces = np.flatnonzero(examples.is_informative).astype(np.int32)
+        passes = np.clip(VISITS // max(examples.informative_tokens().sum(), 1), FEWEST_PASSES, MOST_PASSES)
+        shuffler = np.random.default_rng(0)
+        for number in range(passes):
+            descend(model, targets, shuffler.permutation(pieces), RATE * (1 - number / passes), work)
+
+        is_kept = np.append(model.squares[:-1] > FAINT, True)
+        kept = Vocabulary(features.keys[is_kept[:-1]])
+        transitions = np.nan_to_num(model.transitions[:, : scheme.tags], neginf=0)
+        weights, squares = model.weights.compress(is_kept, axis=0), model.squares[is_kept]
+        return Crf(scheme, dictionary, kept, weights, transitions, squares, model.transition_squares)
+
+    def scores(self, batch: Batch) -> Floats:
+        scores, done = np.empty((len(batch), self.scheme.width), np.float32), 0
+        for keys in feature_keys(batch, self.dictionary.match(batch)):
+            _score(self.weights, self.features.find(keys), scores[done:])
+            done += len(keys)
+        return scores
+
+
+@kernel
+def _score(weights: Floats, features: Ints, scores: Floats) -> None:
+    for token in range(len(features)):
+        for template in range(TEMPLATES):
+            features[token, template] += (features[token, template] == ABSENT) * len(weights)
+            row = features[min(token + 6, len(features) - 1), template] * weights.shape[1]
+            prefetch(weights, row)  # a model that has been idle is no longer in the cache
+            prefetch(weights, row + weights.shape[1] - 1)
+        sum_weights(weights, features, token, scores, token)

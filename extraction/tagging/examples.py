@@ -1,0 +1,126 @@
+"""What people's sheets say about each token. Unlabelled is not negative, unless the sheet is done."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from operator import itemgetter
+
+import numpy as np
+
+from extraction.document import Document, Span, check_label_count
+from extraction.errors import NotEnoughLabels
+from extraction.kernels import Flags, Floats, Ints, kernel
+from extraction.tagging.scheme import OUTSIDE, Scheme, continues_span
+from extraction.text.tokens import NEW_DOCUMENT, NEW_LINE, SPACED, WORD, Batch, keys_of
+
+# Log odds against a span that nobody marked: near a person's other marks, and for a label that a done sheet predates.
+UNMARKED = -3.0
+NOT_LOOKED_FOR = -0.1
+LONGEST_PIECE = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Tokens with a mask of allowed tags, cut into pieces of about a sentence: one training step each."""
+
+    scheme: Scheme
+    batch: Batch
+    path: Ints  # (tokens,) the tags of people's spans, and OUTSIDE elsewhere
+    masks: Floats  # (distinct masks, width) log priors; the first `scheme.tags` rows each allow one tag
+    mask_numbers: Ints  # (tokens,)
+    piece_bounds: Ints  # (pieces + 1,)
+    is_informative: Flags  # (pieces,) whether anyone has said anything about it
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], known: Scheme) -> "Examples":
+        """Labels that are not `known` yet are added to the scheme."""
+        spans = [document.spans for document in documents]
+        scheme = known.including({span.label for own in spans for span in own})
+        if not scheme.labels:
+            raise NotEnoughLabels
+        check_label_count(len(scheme.labels))
+        batch = Batch.of([document.text for document in documents])
+        path = _path_of(spans, batch, scheme)
+        rejected = _path_of([document.rejected for document in documents], batch, scheme)
+        masks, mask_numbers = _masks(documents, batch, scheme, path, rejected)
+        bounds = _piece_bounds(batch, path)
+        is_done = np.array([document.state == "done" for document in documents])[batch.text_of_tokens()]
+        is_informative = np.logical_or.reduceat(is_done | (path > OUTSIDE) | (rejected > OUTSIDE), bounds[:-1])
+        return cls(scheme, batch, path, masks, mask_numbers, bounds, is_informative)
+
+    def mask(self) -> Floats:
+        return self.masks[self.mask_numbers]
+
+    def informative_tokens(self) -> Flags:
+        return np.repeat(self.is_informative, np.diff(self.piece_bounds))
+
+
+def _path_of(spans_by_text: Sequence[Sequence[Span]], batch: Batch, scheme: Scheme) -> Ints:
+    """A span grows to whole tokens. Where spans overlap, the longest wins."""
+    spans = [span for own in spans_by_text for span in own]
+    texts = np.repeat(np.arange(len(spans_by_text), dtype=np.int32), [len(own) for own in spans_by_text])
+    starts, ends = (np.fromiter(map(itemgetter(column), spans), np.int32, len(spans)) for column in (0, 1))
+    beginning = {label: 2 * number + 1 for number, label in enumerate(scheme.labels)}
+    tags = np.fromiter(map(beginning.get, map(itemgetter(2), spans), repeat(OUTSIDE)), np.int32, len(spans))
+    firsts, stops = batch.tokens_under(texts, starts, ends)
+    path = np.zeros(len(batch), np.int32)
+    _paint(path, firsts, stops, tags, np.argsort(firsts - stops, kind="stable"))
+    return path
+
+
+@kernel
+def _paint(path: Ints, firsts: Ints, stops: Ints, tags: Ints, order: np.ndarray) -> None:
+    for span in order:
+        first, stop = firsts[span], stops[span]
+        # Longer spans came first, so any that overlaps this one covers one of its ends.
+        if tags[span] != OUTSIDE and first < stop and path[first] == OUTSIDE and path[stop - 1] == OUTSIDE:
+            for token in range(first, stop):
+                path[token] = tags[span] + (token > first)
+
+
+def _masks(
+    documents: Sequence[Document], batch: Batch, scheme: Scheme, path: Ints, rejected: Ints
+) -> tuple[Floats, Ints]:
+    priors: dict[tuple[float, ...], int] = {}
+    prior_numbers = np.array([priors.setdefault(_log_odds(each, scheme), len(priors)) for each in documents])
+    is_complete = np.array([max(prior) == -np.inf for prior in priors])
+
+    token_priors = prior_numbers[batch.text_of_tokens()]
+    uncertain = np.flatnonzero((path == OUTSIDE) & ~is_complete[token_priors])
+    cases, case_numbers = np.unique(token_priors[uncertain] * scheme.tags + rejected[uncertain], return_inverse=True)
+
+    masks = np.full((scheme.tags + len(cases), scheme.width), -np.inf, np.float32)
+    masks[range(scheme.tags), range(scheme.tags)] = 0
+    for mask, case in zip(masks[scheme.tags :], cases.tolist(), strict=True):
+        prior_number, rejected_tag = divmod(case, scheme.tags)
+        odds = np.array(list(priors)[prior_number])
+        mask[OUTSIDE], mask[1 : scheme.tags : 2], mask[2 : scheme.tags : 2] = 0, odds, odds / 2
+        if rejected_tag != OUTSIDE:
+            begins = rejected_tag - 1 | 1
+            mask[begins : begins + 2] = -np.inf
+    mask_numbers = path.copy()
+    mask_numbers[uncertain] = scheme.tags + case_numbers
+    return masks, mask_numbers
+
+
+def _log_odds(document: Document, scheme: Scheme) -> tuple[float, ...]:
+    """For each label, the odds of a span that the sheet does not have."""
+    complete = document.complete_labels
+    if document.state != "done":
+        return (UNMARKED,) * len(scheme.labels)
+    if complete is None or complete.issuperset(scheme.labels):
+        return (-np.inf,) * len(scheme.labels)
+    odds = dict.fromkeys((span.label for span in document.spans), UNMARKED) | dict.fromkeys(complete, -np.inf)
+    return tuple(odds.get(label, NOT_LOOKED_FOR) for label in scheme.labels)
+
+
+def _piece_bounds(batch: Batch, path: Ints) -> Ints:
+    """A piece starts as if after an outside tag, so cut where that is true and a sentence is likely to end."""
+    words, gaps = batch.attributes[:, WORD], batch.gaps[1:]
+    ends_sentence = (np.isin(words, keys_of(".!?")) & (gaps >= SPACED)) | np.isin(words, keys_of("。！？"))
+    cuts = batch.gaps == NEW_DOCUMENT
+    cuts[1:] |= (ends_sentence | (gaps >= NEW_LINE)) & (path == OUTSIDE)
+    positions = np.arange(len(cuts))
+    since_cut = positions - np.maximum.accumulate(positions * cuts)
+    cuts[:-1] |= (since_cut[:-1] % LONGEST_PIECE == 0) & ~continues_span(path)
+    return np.flatnonzero(cuts).astype(np.int32)
