@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test setup lint
+
+run: .venv/installed .venv/kernels
+	$(BIN)/ieweb serve --demo $(ARGS)
+
+test: setup
+	$(BIN)/pytest $(ARGS)
+
+setup: .venv/installed-dev .venv/kernels
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+	npx --yes @biomejs/biome@2.6.12 ci
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	@touch $@
+
+# numba does not notice when a kernel's helper in another file changes.
+.venv/kernels: $(wildcard extraction/*.py extraction/*/*.py) | .venv/installed
+	@find extraction -name '*.nb[ic]' -delete
+	@touch $@

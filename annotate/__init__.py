@@ -1,0 +1,1 @@
+"""The Django app: who did what to which document."""

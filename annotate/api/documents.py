@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.actions import spans
+from annotate.actions.editing import Mark, Signature, open_document
+from annotate.api.serializers import DocumentSerializer, NewSpanSerializer, SpanSerializer
+from annotate.models import Rank, Sheet
+from annotate.queries.documents import load, with_suggestions
+from annotate.queries.names import Names
+from annotate.views.access import project_for, user_of
+from extraction.formats import native
+
+_REFUSALS = {
+    401: OpenApiResponse(description="The token is missing or not valid."),
+    404: OpenApiResponse(description="There is no such document in a project of yours."),
+}
+_BAD_EDITS = {
+    400: OpenApiResponse(description="The body says why. Nothing has changed."),
+    403: OpenApiResponse(description="You may only view this project."),
+}
+
+
+@extend_schema(responses={200: DocumentSerializer, **_REFUSALS})
+@api_view(["GET"])
+def document(request: Request, project: str, id: str) -> Response:
+    """Asks for fresh suggestions, as opening the document does, and changes no one's work."""
+    sheet = _sheet(request, project, id, Rank.VIEWER)
+    open_document(sheet)
+    loaded = with_suggestions(sheet.project_id, load([sheet.pk]))[sheet.pk]
+    spelled = Names.of(sheet.project).spell(loaded)
+    suggestions = [native.span_to_json(span) for span in spelled.suggestions]
+    return Response(native.to_json(replace(spelled, suggestions=())) | {"suggestions": suggestions})
+
+
+@extend_schema(request=NewSpanSerializer, responses={201: SpanSerializer, **_BAD_EDITS, **_REFUSALS})
+@api_view(["POST"])
+def add_span(request: Request, project: str, id: str) -> Response:
+    """Answers once the span is on disk. Adding one that is there already changes nothing."""
+    sheet = _sheet(request, project, id, Rank.ANNOTATOR)
+    form = NewSpanSerializer(data=request.data)
+    form.is_valid(raise_exception=True)
+    given = form.validated_data
+    labels = {label.name: label for label in sheet.project.labels.all()}
+    if given["label"] not in labels:
+        raise ValidationError(
+            {"label": [f"The project has no such label. Its labels: {', '.join(labels) or 'none yet'}."]}
+        )
+    mark = Mark(given["start"], given["end"], labels[given["label"]])
+    spans.add_span(sheet, Signature(user_of(request), given.get("edit_id")), mark)
+    if "edit_id" in given and not sheet.spans.filter(**mark._asdict()).exists():
+        raise ValidationError({"edit_id": ["This id belongs to an earlier edit, whose span is another or is gone."]})
+    return Response(form.data, status=201)
+
+
+def _sheet(request: Request, slug: str, public_id: str, rank: Rank) -> Sheet:
+    project = project_for(request, slug, rank)
+    documents = project.documents.filter(public_id=public_id)
+    if not (sheet := Sheet.objects.shared().filter(document__in=documents).first()):
+        raise NotFound("The project has no document with this id.")
+    sheet.project = project
+    return sheet

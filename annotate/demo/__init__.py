@@ -1,0 +1,61 @@
+"""The demo project: model-written, model-labelled texts about invented firms, people and towns."""
+
+from collections import Counter
+from dataclasses import replace
+from importlib.resources import files
+from io import BytesIO
+
+from django.db import transaction
+
+from annotate.actions import facts, projects, schema
+from annotate.actions.importing import Import
+from annotate.models import FactVerdict, Project, RelationType
+from extraction import formats
+from extraction.document import Document
+
+DESCRIPTION = (
+    "300 short texts about invented firms, people and towns, written by a language model. The first 12 come "
+    "model-labelled. Correct a few more under Label, and watch five seeds grow into a table under Facts."
+)
+LABELLED = 12
+SEEDS = [
+    ("Velora", "Tarnby"),
+    ("Norvik Shipping", "Port Alden"),
+    ("Quillon Labs", "Orsk Vale"),
+    ("Dravik Steel", "Kestrel Bay"),
+    ("Halden Foods", "Marrowgate"),
+]
+
+
+def demo_documents() -> list[Document]:
+    """With all of their labels."""
+    with files(__name__).joinpath("documents.jsonl").open("rb") as file:
+        return formats.read_all(file, "documents.jsonl")[0]
+
+
+@transaction.atomic
+def create_demo() -> None:
+    if Project.objects.filter(slug="demo").exists():
+        return
+    project = projects.create_project("Demo", by=None, description=DESCRIPTION)
+    org, person, place = schema.create_labels(project, ["ORG", "PER", "LOC"], by=None)
+    firm, town, worker = (
+        schema.RoleSpec("org", [org]),
+        schema.RoleSpec("place", [place]),
+        schema.RoleSpec("person", [person]),
+    )
+    based_in = schema.save_relation_type(
+        RelationType(project=project), "based_in", [firm._replace(is_key=True), town], by=None
+    )
+    schema.save_relation_type(RelationType(project=project), "works_for", [worker, firm], by=None)
+    for seed in SEEDS:
+        facts.judge_fact(based_in, seed, FactVerdict.Status.SEED, by=None)
+
+    documents = [
+        replace(document, relations=(), complete_relations=frozenset())
+        if number < LABELLED
+        else Document(document.text, document.id)
+        for number, document in enumerate(demo_documents())
+    ]
+    lines = "".join(formats.WRITERS["jsonl"](documents, Counter()))
+    Import(BytesIO(lines.encode()), "demo", "jsonl").run(lambda: project)

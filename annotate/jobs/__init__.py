@@ -1,0 +1,1 @@
+"""What the workers run: load rows, call extraction, store the result, announce it."""

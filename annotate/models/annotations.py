@@ -1,0 +1,73 @@
+"""People's work on a sheet. Models' guesses never enter these tables."""
+
+from django.db import models
+from django.db.models import F, Q
+
+from annotate.models.accounts import User
+from annotate.models.documents import Sheet
+from annotate.models.schema import Label, RelationType, Role
+
+
+class Origin(models.TextChoices):
+    DRAWN = "drawn"
+    ACCEPTED = "accepted"
+    ACCEPTED_IN_BULK = "bulk"
+    IMPORTED = "imported"
+
+
+class Placed(models.Model):
+    """Half-open offsets in code points, with a label."""
+
+    start = models.IntegerField()
+    end = models.IntegerField()
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.CheckConstraint(condition=Q(start__gte=0, start__lt=F("end")), name="%(class)s_runs_forward"),
+            models.UniqueConstraint(fields=["sheet", "start", "end", "label"], name="one_%(class)s_per_place"),
+        ]
+
+
+class StoredSpan(Placed):
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="spans", db_index=False)
+    origin = models.CharField(max_length=8, choices=Origin)
+    fragments = models.JSONField(null=True)
+    attributes = models.JSONField(null=True)
+    note = models.TextField(blank=True)
+
+
+class Rejection(Placed):
+    """The verdict that there is no such span. It is keyed by content, so it outlives every suggestion."""
+
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="rejections", db_index=False)
+
+
+class StoredRelation(models.Model):
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="relations")
+    type = models.ForeignKey(RelationType, models.RESTRICT, related_name="relations")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    origin = models.CharField(max_length=8, choices=Origin)
+
+
+class Argument(models.Model):
+    """One filler of one role: a span, or another relation."""
+
+    relation = models.ForeignKey(StoredRelation, models.CASCADE, related_name="arguments")
+    role = models.ForeignKey(Role, models.RESTRICT, related_name="+")
+    span = models.ForeignKey(StoredSpan, models.RESTRICT, null=True, related_name="arguments")
+    inner = models.ForeignKey(StoredRelation, models.RESTRICT, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(span=None) ^ Q(inner=None), name="one_filler")]
+
+
+class RelationRejection(models.Model):
+    """The verdict that the text does not say so here, whether or not the fact is true."""
+
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="relation_rejections")
+    type = models.ForeignKey(RelationType, models.RESTRICT, related_name="rejections")
+    places = models.JSONField()  # [start, end, label id] for each role
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)

@@ -1,0 +1,89 @@
+import random
+
+from django.db import models
+from django.urls import reverse
+
+from annotate.models.accounts import User
+from annotate.models.history import Change
+from annotate.models.projects import Project
+from extraction.document import MAX_ID_LENGTH
+
+
+class StoredDocument(models.Model):
+    """Its text never changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    public_id = models.CharField(max_length=MAX_ID_LENGTH)
+    added_by = models.ForeignKey(Change, models.RESTRICT, related_name="added_documents")
+    length = models.IntegerField()
+    meta = models.JSONField(default=dict)
+    source = models.FileField(upload_to="sources", blank=True)
+    page_starts = models.JSONField(default=list)
+    text = models.TextField()  # last, so that SQLite can read the other columns without passing over it
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "public_id"], name="one_document_per_id")]
+
+    @property
+    def title(self) -> str:
+        return str(self.meta.get("title") or self.meta.get("file") or self.public_id)
+
+
+def draw_lot() -> int:
+    return random.getrandbits(31)
+
+
+class SheetQuerySet(models.QuerySet["Sheet"]):
+    def shared(self) -> "SheetQuerySet":
+        """Only these feed models, facts and exports."""
+        return self.filter(annotator=None)
+
+    def worked_on(self) -> "SheetQuerySet":
+        return self.shared().filter(revision__gt=0)
+
+
+class Sheet(models.Model):
+    """One set of annotations on one document. Every document has a shared one."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        DONE = "done"
+        SKIPPED = "skipped"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="sheets", db_index=False)
+    document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="sheets")
+    annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    # Ids of the labels and relation types that a done sheet has every instance of.
+    complete_labels = models.JSONField(default=list)
+    complete_relations = models.JSONField(default=list)
+    revision = models.BigIntegerField(default=0)  # the project's, at the last change
+    imported_by = models.ForeignKey(Change, models.RESTRICT, null=True, related_name="imported_sheets")
+    lot = models.IntegerField(default=draw_lot)  # a random order, for samples that need no scan
+
+    objects = SheetQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["document"], condition=models.Q(annotator=None), name="one_shared_sheet"),
+            models.UniqueConstraint(fields=["document", "annotator"], name="one_sheet_per_annotator"),
+        ]
+        indexes = [
+            models.Index(fields=["project", "annotator", "document"], name="sheets_in_order"),
+            models.Index(fields=["project", "annotator", "state", "document"], name="sheets_by_state"),
+            models.Index(fields=["project", "annotator", "revision"], name="sheets_by_revision"),
+            models.Index(
+                fields=["project", "annotator", "lot"], condition=models.Q(revision__gt=0), name="sheets_by_lot"
+            ),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("editor", args=[self.project.slug, self.document_id])
+
+
+class Opening(models.Model):
+    """Someone looked at this document lately, so it gets suggestions first."""
+
+    document = models.OneToOneField(StoredDocument, models.CASCADE, primary_key=True, related_name="+")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="openings")
+    at = models.DateTimeField(db_index=True)

@@ -1,0 +1,121 @@
+"""Background work. A job's row is the truth; a Celery message only wakes a worker."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import models
+from django.utils import timezone
+
+from annotate.models.accounts import User
+from annotate.models.projects import Project
+
+QUEUES = ("interactive", "bulk")
+LEASE = timedelta(seconds=15)
+SILENCE = timedelta(seconds=7)  # after which a worker counts as gone
+
+
+class Kind(NamedTuple):
+    title: str
+    queue: str
+    priority: int  # between its steps, a job gives way to those with a lower number
+    rests: bool = False  # waits a while before it runs again, as every edit asks for it
+
+
+KINDS = {
+    "suggest": Kind("Suggest for open documents", "interactive", 1),
+    "retrain": Kind("Learn from edits", "interactive", 1),
+    "import": Kind("Import", "bulk", 1),
+    "bootstrap": Kind("Find facts", "bulk", 2),
+    "refit": Kind("Refit and score", "bulk", 3, rests=True),
+    "sweep": Kind("Suggest for all documents", "bulk", 4, rests=True),
+}
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> "JobQuerySet":
+        return self.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
+
+    def due(self, queue: str) -> "JobQuerySet":
+        """Waiting jobs, and running ones whose worker has gone quiet. No job runs beside its twin."""
+        now = timezone.now()
+        twins = Job.objects.filter(
+            state=Job.State.RUNNING,
+            due_at__gt=now,
+            **{field: models.OuterRef(field) for field in ("project", "kind", "subject")},
+        )
+        jobs = self.unfinished().filter(queue=queue, due_at__lte=now).exclude(models.Exists(twins))
+        return jobs.order_by("priority", "id")
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=16)
+    subject = models.CharField(max_length=255, blank=True)  # tells jobs of one kind apart
+    arguments = models.JSONField(default=dict)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    queue = models.CharField(max_length=16)
+    priority = models.IntegerField()
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    due_at = models.DateTimeField()  # when a worker may take it; while it runs, the end of the lease
+    worker = models.CharField(max_length=64, blank=True)
+    attempts = models.IntegerField(default=0)
+    progress = models.FloatField(default=0)
+    message = models.TextField(blank=True)
+    problems = models.JSONField(default=list)
+    requested_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "kind", "subject"], condition=models.Q(state="waiting"), name="one_waiting_job"
+            )
+        ]
+        indexes = [models.Index(fields=["state", "queue"], name="jobs_by_state")]
+
+    @property
+    def title(self) -> str:
+        return " ".join(filter(None, [KINDS[self.kind].title, self.arguments.get("name")]))
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state not in (self.State.WAITING, self.State.RUNNING)
+
+    @property
+    def duration(self) -> timedelta:
+        return self.finished_at - self.started_at if self.finished_at and self.started_at else timedelta()
+
+
+class Heartbeat(models.Model):
+    worker = models.CharField(max_length=64, primary_key=True)
+    queue = models.CharField(max_length=16)
+    is_ready = models.BooleanField()  # false while it loads or compiles its kernels
+    at = models.DateTimeField()
+
+
+class Event(models.Model):
+    """The last time that something changed, by topic. Pages hear the topic and read the fresh state themselves."""
+
+    class Topic(models.TextChoices):
+        DOCUMENTS = "documents"
+        SHEETS = "sheets"
+        SUGGESTIONS = "suggestions"
+        FACTS = "facts"
+        JOBS = "jobs"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="events", db_index=False)
+    topic = models.CharField(max_length=16, choices=Topic)
+    number = models.BigIntegerField()  # rises within a project, in the order of commits
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "topic"], name="one_event_per_topic")]

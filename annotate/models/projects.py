@@ -1,0 +1,70 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.text import slugify
+
+from annotate.models.accounts import User
+from extraction.document import MAX_NAME_LENGTH
+
+
+class Rank(models.IntegerChoices):
+    """Each may do all that those below it may."""
+
+    VIEWER = 10
+    ANNOTATOR = 20
+    CURATOR = 30
+    OWNER = 40
+
+
+class ProjectQuerySet(models.QuerySet["Project"]):
+    def visible_to(self, user: User) -> "ProjectQuerySet":
+        """Each comes with the user's `rank` in it."""
+        if user.is_superuser:
+            return self.annotate(rank=models.Value(Rank.OWNER.value))
+        return self.filter(memberships__user=user).annotate(rank=models.F("memberships__rank"))
+
+    def called(self, name: str) -> "Project | None":
+        return self.filter(slug=name).first() or self.filter(slug=slugify(name, allow_unicode=True)).first()
+
+
+class Project(models.Model):
+    class Tagger(models.TextChoices):
+        CRF = "crf", "Conditional random field (recommended)"
+        HMM = "hmm", "Hidden Markov model"
+
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    slug = models.SlugField(max_length=2 * MAX_NAME_LENGTH, unique=True, allow_unicode=True)
+    description = models.TextField(blank=True, max_length=2000)
+    language = models.CharField(max_length=16, default="en")
+    tagger = models.CharField(max_length=32, choices=Tagger, default=Tagger.CRF)
+    revision = models.BigIntegerField(default=0)  # counts changes to its sheets
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ProjectQuerySet.as_manager()
+    rank: int
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("documents", args=[self.slug])
+
+    @property
+    def can_annotate(self) -> bool:
+        return self.rank >= Rank.ANNOTATOR
+
+    @property
+    def can_curate(self) -> bool:
+        return self.rank >= Rank.CURATOR
+
+    @property
+    def can_manage(self) -> bool:
+        return self.rank >= Rank.OWNER
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    rank = models.IntegerField(choices=Rank)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

@@ -1,0 +1,54 @@
+"""What a project looks for."""
+
+from django.db import models
+from django.urls import reverse
+
+from annotate.models.projects import Project
+from extraction.document import MAX_NAME_LENGTH
+
+COLOURS = ["blue", "amber", "green", "violet", "rose", "teal", "orange", "lime", "pink", "slate"]
+
+
+class Label(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="labels")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    key = models.CharField(max_length=1, blank=True)
+    colour = models.CharField(max_length=16, choices=[(colour, colour.title()) for colour in COLOURS])
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_label_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RelationType(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="relation_types")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    is_symmetric = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_relation_type_per_name")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("facts", args=[self.project.slug, self.pk])
+
+
+class Role(models.Model):
+    relation_type = models.ForeignKey(RelationType, models.CASCADE, related_name="roles")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    is_key = models.BooleanField(default=False)
+    labels = models.ManyToManyField(Label, through="RoleLabel", related_name="roles")
+
+    class Meta:
+        ordering = ["id"]  # a fact's values are in this order
+
+
+class RoleLabel(models.Model):
+    role = models.ForeignKey(Role, models.CASCADE, related_name="+")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["role", "label"], name="one_role_label")]

@@ -1,0 +1,114 @@
+"""Stored sheets as Documents. Labels, relation types and roles are named by their ids; Names spells them out."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotate.models import Argument, Label, Rejection, Sheet, StoredSpan, Suggestions
+from extraction.batches import in_batches
+from extraction.document import Document, Relation, Span
+
+_PAGE = 500
+_SHEET = (
+    "pk",
+    "state",
+    "complete_labels",
+    "complete_relations",
+    "document__public_id",
+    "document__meta",
+    "document__text",
+)
+
+
+def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, Document]:
+    """By sheet id, in the order given, with people's annotations only."""
+    # States are read first: a sheet that is finished meanwhile must not look done with some of its spans missing.
+    sheets = {row[0]: row[1:] for row in Sheet.objects.filter(pk__in=sheet_ids).values_list(*_SHEET)}
+    spans: dict[int, list[Span]] = defaultdict(list)
+    positions: dict[int, int] = {}
+    columns = ("pk", "sheet", "start", "end", "label", "fragments", "attributes", "note")
+    rows = StoredSpan.objects.filter(sheet__in=sheet_ids).order_by("sheet", "start", "end", "label_id")
+    for pk, sheet, start, end, label, fragments, attributes, note in rows.values_list(*columns):
+        positions[pk], span = len(spans[sheet]), Span(start, end, str(label))
+        if fragments or attributes or note:
+            span = span._replace(fragments=tuple(map(tuple, fragments or ())), attributes=attributes or {}, note=note)
+        spans[sheet].append(span)
+    rejected = defaultdict(list)
+    for sheet, start, end, label in (
+        Rejection.objects.filter(sheet__in=sheet_ids).order_by("pk").values_list(*columns[1:5])
+    ):
+        rejected[sheet].append(Span(start, end, str(label)))
+    relations = _relations(sheet_ids, positions) if with_relations else {}
+
+    def document(
+        sheet: int, state: Any, labels: list[int], types: list[int], id: str, meta: Any, text: str
+    ) -> Document:
+        return Document(
+            text,
+            id,
+            meta,
+            spans=tuple(spans[sheet]),
+            relations=tuple(relations.get(sheet, ())),
+            rejected=tuple(rejected[sheet]),
+            state=state,
+            complete_labels=frozenset(map(str, labels)),
+            complete_relations=frozenset(map(str, types)),
+        )
+
+    return {sheet: document(sheet, *sheets[sheet]) for sheet in sheet_ids if sheet in sheets}
+
+
+def _relations(sheet_ids: Sequence[int], positions: dict[int, int]) -> dict[int, list[Relation]]:
+    arguments = Argument.objects.filter(relation__sheet__in=sheet_ids).order_by("relation", "role_id", "pk")
+    fillers: dict[tuple[int, int, int], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for sheet, relation, type, role, span in arguments.values_list(
+        "relation__sheet", "relation", "relation__type", "role", "span"
+    ):
+        fillers[sheet, relation, type][str(role)].append(positions.get(span, -1))
+    relations = defaultdict(list)
+    for (sheet, _, type), args in fillers.items():
+        if all(min(own) >= 0 for own in args.values()):  # else it was added after the spans were read
+            relations[sheet].append(Relation(str(type), {role: tuple(own) for role, own in args.items()}))
+    return relations
+
+
+def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[int, Document]:
+    """Adds the suggestions that each sheet leaves open. Imported ones go before the tagger's."""
+    labels = set(Label.objects.filter(project=project_id).values_list("pk", flat=True))
+    rows = Suggestions.objects.filter(document__sheets__in=list(documents)).order_by("source")
+    documents = dict(documents)
+    for sheet, packed in rows.values_list("document__sheets", "spans"):
+        spans = (Span(start, end, str(label), chance) for start, end, label, chance in packed if label in labels)
+        document = documents[sheet]
+        documents[sheet] = replace(
+            document,
+            suggestions=tuple(
+                sorted([*document.suggestions, *_left_open(document, spans)], key=lambda span: span.place)
+            ),
+        )
+    return documents
+
+
+def _left_open(document: Document, suggestions: Iterable[Span]) -> Iterator[Span]:
+    taken = sorted(span[:2] for span in document.spans + document.suggestions)
+    starts, reaches = [start for start, _ in taken], [0, *accumulate((end for _, end in taken), max)]
+    rejected = {span.place for span in document.rejected}
+    for span in suggestions:
+        is_free = reaches[bisect_left(starts, span.end)] <= span.start
+        if is_free and span.place not in rejected and not document.is_complete_for(span.label):
+            yield span
+
+
+def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[list[int]]:
+    """Sheet ids in the order of their documents, a bounded amount of text at a time."""
+    after = 0
+    ordered = sheets.order_by("document_id").values_list("document", "pk", "document__length")
+    while page := list(ordered.filter(document__gt=after)[:_PAGE]):
+        after = page[-1][0]
+        for batch in in_batches(page, lambda row: row[2], characters):
+            yield [sheet for _, sheet, _ in batch]

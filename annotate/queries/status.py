@@ -1,0 +1,70 @@
+"""How the background work is going."""
+
+from datetime import timedelta
+from itertools import chain
+from typing import Any, NamedTuple
+
+from django.db.models import Case, F, Max, Q, When
+from django.utils import timezone
+
+from annotate.models import Evaluation, Heartbeat, Job, Project
+from annotate.models.jobs import QUEUES, SILENCE, JobQuerySet
+from extraction.scoring.spans import Score, overall
+
+
+class Activity(NamedTuple):
+    tone: str
+    text: str
+
+
+def workers() -> dict[str, str]:
+    """Each queue's state: ready, starting or stopped."""
+    alive = Heartbeat.objects.filter(at__gt=timezone.now() - SILENCE).order_by("is_ready")
+    states = {heartbeat.queue: "ready" if heartbeat.is_ready else "starting" for heartbeat in alive}
+    return {queue: states.get(queue, "stopped") for queue in QUEUES}
+
+
+def activity(project: Project) -> Activity:
+    """One line for the top of every page."""
+    states = workers()
+    if stopped := [queue for queue, state in states.items() if state == "stopped"]:
+        return Activity(
+            "bad", "No worker is running" if len(stopped) > 1 else f"The {stopped[0]} worker is not running"
+        )
+    if "starting" in states.values():
+        return Activity("busy", "Getting ready…")
+    if job := project.jobs.unfinished().order_by("-queue", "priority").first():
+        return Activity("busy", {"import": "Importing…", "bootstrap": "Finding facts…"}.get(job.kind, "Learning…"))
+    if project.jobs.filter(state=Job.State.FAILED).exclude(kind="import").exists():
+        return Activity("bad", "A job failed")
+    return Activity("good", "Up to date")
+
+
+def recent_jobs(project: Project) -> list[Job]:
+    return list(_jobs(project).order_by(F("finished_at").desc(nulls_first=True), "priority", "pk")[:30])
+
+
+def recent_imports(project: Project) -> list[Job]:
+    """Those under way, those of the last hour that had problems, and the latest few of the rest."""
+    imports = _jobs(project).filter(kind="import").order_by("-pk")
+    lately = imports.filter(finished_at__gt=timezone.now() - timedelta(hours=1))
+    groups = imports.unfinished().reverse()[:5], lately.exclude(state=Job.State.DONE, problems=[]), lately[:3]
+    return list(dict.fromkeys(chain(*groups)))
+
+
+def _jobs(project: Project) -> JobQuerySet:
+    stopped = [queue for queue, state in workers().items() if state == "stopped"]
+    is_held_up = Q(finished_at=None, queue__in=stopped)
+    return project.jobs.annotate(is_held_up=Case(When(is_held_up, then=True), default=False))
+
+
+def last_event(project: Project) -> int:
+    return project.events.aggregate(last=Max("number"))["last"] or 0
+
+
+def quality(project: Project) -> dict[str, Any] | None:
+    if not (evaluation := Evaluation.objects.filter(project=project).first()):
+        return None
+    scores = {label: Score(*counts) for label, *counts in evaluation.counts}
+    by_label = [(label, scores[label.pk]) for label in project.labels.all() if label.pk in scores]
+    return {"evaluation": evaluation, "overall": overall(scores.values()), "by_label": by_label}

@@ -1,0 +1,1 @@
+"""The site: settings, URLs, the queue and the processes."""

@@ -1,0 +1,3 @@
+from ieweb.cli import main
+
+main()

@@ -1,0 +1,61 @@
+import ipaddress
+import os
+import socket
+from argparse import Namespace
+
+from extraction.errors import InputError
+from ieweb.database import open_database
+from ieweb.launcher import Launcher
+from ieweb.runtime import check_encoder
+
+
+def serve(options: Namespace) -> int:
+    check_encoder(os.environ.get("IEWEB_ENCODER"))
+    host, port = options.host, options.port
+    address = ipaddress.ip_address(_check_free(host, port))
+    name = f"[{host}]" if ":" in host else host
+    os.environ.setdefault("IEWEB_HOSTS", "*" if address.is_unspecified else name)
+    open_database()
+    from django.conf import settings
+    from django.db import connections
+    from django.urls import reverse
+
+    from annotate.actions import accounts
+    from annotate.demo import create_demo
+
+    if options.demo:
+        create_demo()
+    secret = accounts.invite_first_account()
+    connections.close_all()
+
+    site = f"http://{'localhost' if address.is_unspecified else name}:{port}"
+    lines = [f"ieweb is running at {site}/", f"Your data is in {settings.HOME}", "Press Ctrl-C to stop."]
+    if secret:
+        lines.append(
+            f"\nMake the first account with this link, which works once:\n{site}{reverse('setup', args=[secret])}"
+        )
+
+    with Launcher({"web": [host, str(port)], "interactive": [], "bulk": []}) as launcher:
+        launcher.supervise(until=lambda: _answers("localhost" if address.is_unspecified else host, port))
+        if not launcher.is_stopping:
+            print("\n".join(lines), flush=True)
+        launcher.supervise()
+    return 0
+
+
+def _check_free(host: str, port: int) -> str:
+    try:
+        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+            if port:
+                return probe.getsockname()[0]
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Choose another with --port.") from None
+    raise InputError("--port must be from 1 to 65535.")
+
+
+def _answers(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host, port), timeout=1).close()
+    except OSError:
+        return False
+    return True
