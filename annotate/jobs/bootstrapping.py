@@ -6,12 +6,13 @@ from dataclasses import replace
 from django.template.defaultfilters import pluralize
 
 from annotate.actions.findings import store_facts
-from annotate.models import Job, RelationType
+from annotate.models import FactVerdict, Job, RelationType
 from annotate.queries import knowledge
 from annotate.queries.documents import in_chunks, load, with_suggestions
 from extraction.document import Document
 from extraction.relations import snowball
 from extraction.relations.candidates import Candidates
+from extraction.relations.seed_spans import SeedSpans
 
 WORTH_REVIEWING = 0.1  # probability
 
@@ -26,11 +27,14 @@ def bootstrap(job: Job) -> Generator[float, None, str]:
     if known.true or type.relations.exists():
         sheets, done = project.sheets.shared(), 0
         total = sheets.count()
+        seed_spans = SeedSpans(
+            roles, type.verdicts.filter(status=FactVerdict.Status.SEED).values_list("values", flat=True)
+        )
         for sheet_ids in in_chunks(sheets):
             document_of = dict(sheets.filter(pk__in=sheet_ids).values_list("pk", "document"))
             loaded = with_suggestions(project.pk, load(sheet_ids))
             documents = [replace(document, id=str(document_of[sheet])) for sheet, document in loaded.items()]
-            candidates.add(documents)
+            candidates.add([seed_spans.added_to(document) for document in documents])
             stated += [occurrence for document in documents for occurrence in _stated(document, type, candidates)]
             done += len(documents)
             yield 0.7 * done / total
@@ -42,7 +46,7 @@ def bootstrap(job: Job) -> Generator[float, None, str]:
     if not known.true and not stated:
         return "It needs a seed, or a relation drawn in the editor."
     if not last.patterns:
-        return "No sentence has both spans of a seed yet."
+        return "No sentence names both values of a seed."
     return f"Found {len(facts):,} fact{pluralize(len(facts))} with {last.patterns:,} pattern{pluralize(last.patterns)}."
 
 

@@ -28,7 +28,7 @@ class ProjectQuerySet(models.QuerySet["Project"]):
 
 class Project(models.Model):
     class Tagger(models.TextChoices):
-        CRF = "crf", "Conditional random field (recommended)"
+        CRF = "crf", "Conditional random field"
         HMM = "hmm", "Hidden Markov model"
 
     name = models.CharField(max_length=MAX_NAME_LENGTH)

@@ -1,10 +1,8 @@
 """Stored sheets as Documents. Labels, relation types and roles are named by their ids; Names spells them out."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,6 +10,7 @@ from django.db.models import QuerySet
 from annotate.models import Argument, Label, Rejection, Sheet, StoredSpan, Suggestions
 from extraction.batches import in_batches
 from extraction.document import Document, Relation, Span
+from extraction.overlaps import clear_of
 
 _PAGE = 500
 _SHEET = (
@@ -94,14 +93,10 @@ def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[in
     return documents
 
 
-def _left_open(document: Document, suggestions: Iterable[Span]) -> Iterator[Span]:
-    taken = sorted(span[:2] for span in document.spans + document.suggestions)
-    starts, reaches = [start for start, _ in taken], [0, *accumulate((end for _, end in taken), max)]
+def _left_open(document: Document, suggestions: Iterable[Span]) -> list[Span]:
     rejected = {span.place for span in document.rejected}
-    for span in suggestions:
-        is_free = reaches[bisect_left(starts, span.end)] <= span.start
-        if is_free and span.place not in rejected and not document.is_complete_for(span.label):
-            yield span
+    unjudged = (span for span in suggestions if span.place not in rejected and not document.is_complete_for(span.label))
+    return clear_of(document.spans + document.suggestions, unjudged)
 
 
 def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[list[int]]:

@@ -55,7 +55,9 @@ class ProjectForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
     description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
     language = forms.ChoiceField(choices=LANGUAGES, label="Language of the texts")
-    tagger = forms.ChoiceField(choices=Project.Tagger, help_text="The kind of model that makes the suggestions.")
+    tagger = forms.ChoiceField(
+        choices=Project.Tagger, help_text="The kind of model that makes the suggestions. The first is usually best."
+    )
 
 
 class NewLabelsForm(forms.Form):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TextIO
 from extraction.document import Document, Span, check_characters, check_name, check_text
 from extraction.errors import InputError
 from extraction.formats.records import Record, numbered_lines, record
+from extraction.overlaps import longest_first
 
 DOCUMENT_START = "-DOCSTART-"
 _TAG = re.compile(r"O|[BIESLU][-_].+", re.IGNORECASE)
@@ -129,20 +130,11 @@ def write(documents: Iterable[Document], losses: Counter[str]) -> Iterator[str]:
         if document.state != "done":
             losses["documents left out, as they are not done"] += 1
             continue
-        spans = _longest_first(document.spans)
+        spans = longest_first(document.spans)
         losses["overlapping spans dropped"] += len(document.spans) - len(spans)
         losses["discontinuous spans joined"] += sum(bool(span.fragments) for span in spans)
         losses["relations dropped"] += len(document.relations)
         yield f"{DOCUMENT_START}\tO\n\n{''.join(_rows(document.text, spans)).rstrip()}\n\n"
-
-
-def _longest_first(spans: Sequence[Span]) -> list[Span]:
-    kept, taken = [], bytearray(max((span.end for span in spans), default=0))
-    for span in sorted(spans, key=lambda span: span.start - span.end):
-        if not taken[span.start] and not taken[span.end - 1]:
-            taken[span.start : span.end] = b"\1" * (span.end - span.start)
-            kept.append(span)
-    return sorted(kept, key=lambda span: span.start)
 
 
 def _rows(text: str, spans: list[Span]) -> Iterator[str]:

@@ -20,6 +20,7 @@ RATE = 0.25
 FAINT = 0.1  # a feature whose squared gradients sum to less has learned too little to be worth keeping
 # Small sets get more passes, for about the same number of tokens visited.
 VISITS, FEWEST_PASSES, MOST_PASSES = 800_000, 3, 20
+WARM_PASSES = 5  # more would overfit the replayed sheets, update after update
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,8 @@ class Crf:
         )
         work = Workspace.empty(np.diff(examples.piece_bounds).max(initial=0), scheme.width)
         pieces = np.flatnonzero(examples.is_informative).astype(np.int32)
-        passes = np.clip(VISITS // max(examples.informative_tokens().sum(), 1), FEWEST_PASSES, MOST_PASSES)
+        most = WARM_PASSES if self.scheme.labels else MOST_PASSES
+        passes = np.clip(VISITS // max(examples.informative_tokens().sum(), 1), FEWEST_PASSES, most)
         shuffler = np.random.default_rng(0)
         for number in range(passes):
             descend(model, targets, shuffler.permutation(pieces), RATE * (1 - number / passes), work)

@@ -1,7 +1,9 @@
 """What people's sheets say about each token. Unlabelled is not negative, unless the sheet is done."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import repeat
 from operator import itemgetter
 
@@ -13,9 +15,7 @@ from extraction.kernels import Flags, Floats, Ints, kernel
 from extraction.tagging.scheme import OUTSIDE, Scheme, continues_span
 from extraction.text.tokens import NEW_DOCUMENT, NEW_LINE, SPACED, WORD, Batch, keys_of
 
-# Log odds against a span that nobody marked: near a person's other marks, and for a label that a done sheet predates.
-UNMARKED = -3.0
-NOT_LOOKED_FOR = -0.1
+UNMARKED = -3.0  # at most: the log odds of a span that nobody marked, near a person's other marks
 LONGEST_PIECE = 128
 
 
@@ -48,9 +48,6 @@ class Examples:
         is_informative = np.logical_or.reduceat(is_done | (path > OUTSIDE) | (rejected > OUTSIDE), bounds[:-1])
         return cls(scheme, batch, path, masks, mask_numbers, bounds, is_informative)
 
-    def mask(self) -> Floats:
-        return self.masks[self.mask_numbers]
-
     def informative_tokens(self) -> Flags:
         return np.repeat(self.is_informative, np.diff(self.piece_bounds))
 
@@ -81,8 +78,9 @@ def _paint(path: Ints, firsts: Ints, stops: Ints, tags: Ints, order: np.ndarray)
 def _masks(
     documents: Sequence[Document], batch: Batch, scheme: Scheme, path: Ints, rejected: Ints
 ) -> tuple[Floats, Ints]:
+    unmarked = cache(lambda: _unmarked_odds(documents, scheme))  # only partial sheets need it
     priors: dict[tuple[float, ...], int] = {}
-    prior_numbers = np.array([priors.setdefault(_log_odds(each, scheme), len(priors)) for each in documents])
+    prior_numbers = np.array([priors.setdefault(_log_odds(each, scheme, unmarked), len(priors)) for each in documents])
     is_complete = np.array([max(prior) == -np.inf for prior in priors])
 
     token_priors = prior_numbers[batch.text_of_tokens()]
@@ -103,15 +101,29 @@ def _masks(
     return masks, mask_numbers
 
 
-def _log_odds(document: Document, scheme: Scheme) -> tuple[float, ...]:
+def _log_odds(document: Document, scheme: Scheme, unmarked: Callable[[], tuple[float, ...]]) -> tuple[float, ...]:
     """For each label, the odds of a span that the sheet does not have."""
     complete = document.complete_labels
     if document.state != "done":
-        return (UNMARKED,) * len(scheme.labels)
+        return unmarked()
     if complete is None or complete.issuperset(scheme.labels):
         return (-np.inf,) * len(scheme.labels)
-    odds = dict.fromkeys((span.label for span in document.spans), UNMARKED) | dict.fromkeys(complete, -np.inf)
-    return tuple(odds.get(label, NOT_LOOKED_FOR) for label in scheme.labels)
+    # The sheet says nothing of a label that came later, unless someone has gone back and used it there.
+    used = {span.label for span in document.spans}
+    return tuple(
+        -np.inf if label in complete else odds * (label in used)
+        for label, odds in zip(scheme.labels, unmarked(), strict=True)
+    )
+
+
+def _unmarked_odds(documents: Sequence[Document], scheme: Scheme) -> tuple[float, ...]:
+    """Unmarked text is evidence only as far as done sheets are lacking.
+
+    Otherwise the gaps would be learned as negatives: accepting one suggestion would drive out its neighbours.
+    """
+    counts = Counter((span.label, each.is_complete_for(span.label)) for each in documents for span in each.spans)
+    pairs = ((counts[label, True], counts[label, False]) for label in scheme.labels)
+    return tuple(UNMARKED * (partial + 0.01) / (partial + 0.01 + 5 * done) / (1 + done) for done, partial in pairs)
 
 
 def _piece_bounds(batch: Batch, path: Ints) -> Ints:

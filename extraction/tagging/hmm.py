@@ -8,7 +8,6 @@ import numpy as np
 from extraction.document import Document
 from extraction.kernels import Floats, Ints, Keys
 from extraction.keys import Vocabulary
-from extraction.tagging.chain import Chain
 from extraction.tagging.examples import Examples
 from extraction.tagging.lanes import pad
 from extraction.tagging.scheme import OUTSIDE, Scheme
@@ -28,10 +27,10 @@ class Counts:
     def empty(cls) -> "Counts":
         return cls(Vocabulary.empty(), np.zeros((1, 0), np.float32))
 
-    def plus(self, keys: Keys, path: Ints, tags: int) -> "Counts":
+    def plus(self, keys: Keys, path: Ints, weights: Floats, tags: int) -> "Counts":
         vocabulary, numbers = self.keys.extended([keys], len(keys))
         table = pad(self.table, len(vocabulary) + 1, tags, 0)
-        np.add.at(table, (numbers, path), np.float32(1))
+        np.add.at(table, (numbers, path), weights)
         return Counts(vocabulary, table)
 
     def of(self, keys: Keys) -> Floats:
@@ -39,7 +38,7 @@ class Counts:
 
     def smoothed(self, keys: Keys, fallback: Floats | float) -> Floats:
         """P(key | tag). A tag leans on the fallback as often as it has met a new key."""
-        novelty = np.maximum(np.count_nonzero(self.table, axis=0), 1).astype(np.float32)
+        novelty = np.maximum(np.minimum(self.table, 1).sum(axis=0), 1).astype(np.float32)
         return (self.of(keys) + novelty * fallback) / (self.table.sum(axis=0) + novelty)
 
 
@@ -56,25 +55,28 @@ class Hmm:
 
     def trained_on(self, documents: Sequence[Document]) -> "Hmm":
         examples = Examples.of(documents, self.scheme)
-        model = self._counting(examples, examples.path)
-        if len(examples.masks) == examples.scheme.tags:
-            return model
-        # Some tags are unknown. They were counted as outside; now let that model fill them in, and count again.
-        scores = model.scores(examples.batch) + examples.mask()
-        chain = Chain(scores, model.transitions + model.scheme.legal_steps(), examples.piece_bounds)
-        return self._counting(examples, chain.best_path())
-
-    def _counting(self, examples: Examples, path: Ints) -> "Hmm":
-        tags, counted = examples.scheme.tags, examples.informative_tokens()
+        tags, path = examples.scheme.tags, examples.path
+        # An unmarked token counts as outside only as far as its mask rules every span out.
+        is_outside = 1 - np.exp(examples.masks[:, 1:].max(axis=1))
+        weights = np.where(path == OUTSIDE, is_outside[examples.mask_numbers], 1) * examples.informative_tokens()
         previous = np.roll(path, 1)
         previous[examples.piece_bounds[:-1]] = OUTSIDE
-        previous, path, attributes = previous[counted], path[counted], examples.batch.attributes[counted]
+        # Where outside tokens count for little, so must the steps that leave them.
+        pieces = examples.piece_bounds
+        least = np.repeat(np.minimum.reduceat(weights, pieces[:-1]), np.diff(pieces))
         steps = pad(self.steps, tags, tags, 0)
-        np.add.at(steps, (previous, path), np.float32(1))
-        words = attributes[:, WORD]
-        _, distinct = np.unique(words + path.astype(np.uint64), return_index=True)
-        shapes = self.shapes.plus(attributes[distinct, SHAPE], path[distinct], tags)
-        return Hmm(examples.scheme, self.words.plus(words, path, tags), shapes, steps)
+        np.add.at(
+            steps,
+            (previous, path),
+            np.where(previous == OUTSIDE, least, 1).astype(np.float32) * examples.informative_tokens(),
+        )
+
+        counted = np.flatnonzero(weights)
+        attributes, path, weights = examples.batch.attributes[counted], path[counted], weights[counted]
+        _, distinct = np.unique(attributes[:, WORD] + path.astype(np.uint64), return_index=True)
+        words = self.words.plus(attributes[:, WORD], path, weights, tags)
+        shapes = self.shapes.plus(attributes[distinct, SHAPE], path[distinct], weights[distinct], tags)
+        return Hmm(examples.scheme, words, shapes, steps)
 
     @property
     def transitions(self) -> Floats:

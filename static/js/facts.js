@@ -46,6 +46,7 @@ newSeed?.addEventListener("htmx:after:request", ({ detail }) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.activeElement.blur();
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const buttons = document.activeElement.closest(".fact")?.querySelectorAll("button") ?? [];

@@ -1,0 +1,86 @@
+"""From an edit to retrained suggestions painted in the browser, with real workers."""
+
+import gzip
+import json
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page
+
+from benchmarks.browser import chromium, create_first_account, drag_over
+from benchmarks.server import serving
+from extraction.document import Document
+from extraction.formats import native
+from extraction.formats.conll import document_of
+
+DOCUMENTS, DONE, WORDS, EDITS_PER_DOCUMENT = 20_000, 200, 200, 5
+
+# Resolves, a frame after the page shows suggestions that learned from the next edit, to the time since its key.
+_STOPWATCH = """() => {
+    const { dataset } = document.getElementById("editor");
+    const before = Number(dataset.revision);
+    window.elapsed = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
+        const look = () => Number(dataset.revision) > before && Number(dataset.learnedFrom) >= Number(dataset.revision)
+            ? requestAnimationFrame(() => resolve(performance.now() - timeStamp))
+            : requestAnimationFrame(look);
+        look();
+    }, { once: true, capture: true }));
+}"""
+
+
+def run(data: Path, quick: bool) -> dict[str, float]:
+    documents = list(_documents(data))
+    raw = [Document(document.text, document.id) for document in documents[DONE:]]
+    with TemporaryDirectory() as name, serving(folder := Path(name)) as server, chromium() as browser:
+        with (folder / "corpus.jsonl").open("w", encoding="utf-8") as file:
+            file.writelines(native.write(documents[:DONE] + raw, Counter()))
+        server.run("import", "loop", folder / "corpus.jsonl")
+        page = browser.new_page()
+        create_first_account(page, server.setup_link())
+        page.goto(f"{server.url}/projects/loop/label/")
+        page.wait_for_selector(".tag.suggested", timeout=120_000)
+        # Refits and sweeps of the whole corpus go on meanwhile, as they would for a user.
+        times = [time for document in documents[DONE : DONE + (6 if quick else 30)] for time in _label(page, document)]
+    return {
+        "refresh_p95_ms": quantiles(times, n=20, method="inclusive")[-1],
+        "refresh_p50_ms": median(times),
+        "refresh_max_ms": max(times),
+        "edits": len(times),
+    }
+
+
+def _label(page: Page, document: Document) -> Iterator[float]:
+    """Marks the first few spans, then skips on, so that the number of done documents stays as it is."""
+    labels = json.loads(page.text_content("#editor-data") or "")["labels"]
+    keys = {label["name"]: label["key"] for label in labels}
+    for span in document.spans[:EDITS_PER_DOCUMENT]:
+        drag_over(page, span.start, span.end)
+        page.evaluate(_STOPWATCH)
+        page.keyboard.press(keys[span.label])
+        yield page.evaluate("window.elapsed")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Skip").click()
+
+
+def _documents(data: Path) -> Iterator[Document]:
+    """Re-DocRED's sentences, drawn at random into documents of about WORDS words."""
+    sentences = []
+    for article in json.loads(gzip.decompress((data / "redocred" / "dev_revised.json.gz").read_bytes())):
+        tags = [["O"] * len(words) for words in article["sents"]]
+        mentions = [mention for entity in article["vertexSet"] for mention in entity]
+        for mention in sorted(mentions, key=lambda mention: mention["pos"][0] - mention["pos"][1]):
+            own, (first, end) = tags[mention["sent_id"]], mention["pos"]
+            if set(own[first:end]) == {"O"}:
+                own[first:end] = [f"{'I' if i else 'B'}-{mention['type']}" for i in range(end - first)]
+        sentences += zip(article["sents"], tags, strict=True)
+    chooser = random.Random(0)
+    for number in range(DOCUMENTS):
+        chosen: list[tuple[list[str], list[str]]] = []
+        while sum(len(words) for words, _ in chosen) < WORDS - 15:
+            chosen.append(chooser.choice(sentences))
+        yield replace(document_of(chosen), id=str(number))

@@ -1,0 +1,24 @@
+"""Choosing among spans that overlap."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from extraction.document import Span
+
+
+def clear_of(taken: Iterable[Span], spans: Iterable[Span]) -> list[Span]:
+    """The spans that overlap none of those taken."""
+    offsets = sorted(span[:2] for span in taken)
+    starts, reaches = [start for start, _ in offsets], [0, *accumulate((end for _, end in offsets), max)]
+    return [span for span in spans if reaches[bisect_left(starts, span.end)] <= span.start]
+
+
+def longest_first(spans: Sequence[Span]) -> list[Span]:
+    """In reading order, without those that a longer one overlaps."""
+    kept, taken = [], bytearray(max((span.end for span in spans), default=0))
+    for span in sorted(spans, key=lambda span: span.start - span.end):
+        if not taken[span.start] and not taken[span.end - 1]:
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)

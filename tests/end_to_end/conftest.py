@@ -1,0 +1,125 @@
+"""A real server with real workers, on each stack, and a real browser."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+import httpx
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import chromium, create_first_account, find_chromium
+from benchmarks.server import free_port, serving, wait_for
+from extraction.formats import native
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def postgresql(initdb):
+    """PostgreSQL refuses to run as root."""
+    folder, port, user = Path(tempfile.mkdtemp()), free_port(), "nobody" if os.geteuid() == 0 else None
+    shutil.chown(folder, user or os.geteuid())
+
+    def run(program, *arguments):
+        subprocess.run(
+            [initdb.with_name(program), "-D", folder, *arguments],
+            user=user,
+            cwd=folder,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+
+    run("initdb", "--auth=trust", "--username=ieweb", "--encoding=UTF8", "--no-locale", "--no-sync")
+    run("pg_ctl", "start", "-l", folder / "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
+    try:
+        yield f"postgresql://ieweb@127.0.0.1:{port}/postgres"
+    finally:
+        run("pg_ctl", "stop", "-m", "immediate")
+        shutil.rmtree(folder)
+
+
+@contextmanager
+def redis(program):
+    port = free_port()
+    with subprocess.Popen(
+        [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""], stdout=subprocess.DEVNULL
+    ) as process:
+        try:
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="package", params=["sqlite", "postgresql"])
+def server(request, require, tmp_path_factory):
+    with ExitStack() as stack:
+        settings = {}
+        if request.param == "postgresql":
+            initdb = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=shutil.which("initdb"))
+            redis_server = require(shutil.which("redis-server"), "Redis (redis-server)")
+            settings["DATABASE_URL"] = stack.enter_context(postgresql(Path(require(initdb, "PostgreSQL (initdb)"))))
+            settings["REDIS_URL"] = stack.enter_context(redis(redis_server))
+        server = stack.enter_context(serving(tmp_path_factory.mktemp(request.param), "--demo", settings=settings))
+        yield server
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture(scope="package")
+def browser(require):
+    require(find_chromium(), "Chromium (chromium)")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def cookies(server, browser):
+    with browser.new_context() as context:
+        create_first_account(context.new_page(), server.setup_link())
+        return context.storage_state()
+
+
+@pytest.fixture
+def page(server, browser, cookies):
+    with browser.new_context(storage_state=cookies, base_url=server.url) as context:
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        yield page
+        assert errors == []
+
+
+@pytest.fixture(scope="package")
+def api(server):
+    headers = {"Authorization": f"Token {server.run('token', 'script', '--admin').strip()}"}
+    with httpx.Client(base_url=f"{server.url}/api/projects", headers=headers, trust_env=False, timeout=60) as client:
+        yield client
+
+
+@pytest.fixture
+def project_of(server, tmp_path):
+    """Imports documents into a new project, and gives its slug."""
+
+    def project_of(documents):
+        slug, file = uuid4().hex, tmp_path / "documents.jsonl"
+        file.write_text("".join(native.write(documents, Counter())), encoding="utf-8")
+        server.run("import", slug, file)
+        return slug
+
+    return project_of
+
+
+def child(server, name):
+    def find():
+        children = psutil.Process(server.process.pid).children()
+        return next(
+            (each for each in children if each.status() != psutil.STATUS_ZOMBIE and name in each.cmdline()), None
+        )
+
+    return wait_for(find)

@@ -1,0 +1,110 @@
+import json
+import signal
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.server import serving, wait_for
+from extraction.document import Document
+from tests.end_to_end.conftest import child
+
+
+def upload(page, project_of, count):
+    slug = project_of([Document("First")])
+    page.goto(f"/projects/{slug}/")
+    lines = "\n".join(f"Note {number}." for number in range(count)).encode()
+    page.get_by_label("Files").set_input_files({"name": "notes.txt", "mimeType": "text/plain", "buffer": lines})
+    page.get_by_label("Format").select_option("lines")
+    page.get_by_role("button", name="Upload").click()
+    return slug
+
+
+def test_spans_added_while_retraining_all_survive(api, project_of, demo):
+    slug = project_of([*demo[:100], Document("Velora " * 30, "busy")])
+    url, spans = f"/{slug}/documents/busy/", [{"start": 7 * i, "end": 7 * i + 6, "label": "ORG"} for i in range(30)]
+
+    with ThreadPoolExecutor(6) as pool:
+        statuses = set(pool.map(lambda span: api.post(f"{url}spans/", json=span).status_code, spans))
+
+    assert (statuses, api.get(url).json()["spans"]) == ({201}, spans)
+
+
+def test_an_import_waits_for_a_stopped_worker_and_the_page_says_so(server, page, project_of):
+    server.wait_until_healthy()
+    worker = child(server, "bulk")
+    # Frozen in the middle of a write, it would hold SQLite's lock.
+    wait_for(lambda: worker.suspend() or _can_write(server) or worker.resume())
+    try:
+        upload(page, project_of, 3)
+        expect(page.locator(".job")).to_contain_text("The bulk worker is not running")
+        assert server.health() == 503
+    finally:
+        worker.resume()
+
+    expect(page.locator(".job")).to_contain_text("3 added.")
+    expect(page.get_by_role("link", name="All 4")).to_be_visible()
+
+
+def _can_write(server):
+    path = Path(server.environment["IEWEB_HOME"]) / "ieweb.sqlite3"
+    with closing(sqlite3.connect(path, timeout=1)) as database, suppress(sqlite3.OperationalError):
+        return bool(database.execute("BEGIN IMMEDIATE"))
+    return False
+
+
+def test_an_import_resumes_after_its_worker_is_killed(server, page, project_of):
+    slug = upload(page, project_of, 15_000)
+    expect(page.get_by_text("Note 0.")).to_be_visible()
+
+    child(server, "bulk").kill()
+
+    assert len(server.run("export", slug).splitlines()) < 15_001
+    expect(page.locator(".job")).to_contain_text("15,000 added.")
+    texts = [json.loads(line)["text"] for line in server.run("export", slug).splitlines()]
+    assert len(texts) == len(set(texts)) == 15_001
+
+
+def test_an_open_page_carries_on_after_the_web_server_is_killed(server, page, project_of, tmp_path):
+    slug = project_of([Document("First")])
+    page.goto(f"/projects/{slug}/")
+
+    child(server, "web").kill()
+    (file := tmp_path / "second.txt").write_text("Second")
+    server.run("import", slug, file)
+
+    expect(page.get_by_role("link", name="All 2")).to_be_visible()
+
+
+def test_open_streams_hold_no_database_connection(server, cookies):
+    jar = {cookie["name"]: cookie["value"] for cookie in cookies["cookies"]}
+    with httpx.Client(base_url=server.url, cookies=jar, trust_env=False) as client, ExitStack() as streams:
+        for _ in range(25):
+            assert streams.enter_context(client.stream("GET", "/projects/demo/events/0/")).status_code == 200
+
+        assert client.get("/projects/demo/").status_code == 200
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=lambda ending: ending.name)
+def test_no_process_outlives_serve(tmp_path, ending):
+    with serving(tmp_path) as server:
+        children = psutil.Process(server.process.pid).children()
+        listening = [each.laddr.ip for each in child(server, "web").net_connections() if each.status == "LISTEN"]
+        assert httpx.get(server.url, headers={"Host": "elsewhere.example"}, trust_env=False).status_code == 400
+
+        server.process.send_signal(ending)
+
+        assert server.process.wait(20) == (0 if ending == signal.SIGINT else -ending)
+        wait_for(lambda: not any(map(_is_alive, children)))
+    assert (len(children), listening) == (3, ["127.0.0.1"])
+
+
+def _is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False

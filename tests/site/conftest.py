@@ -1,0 +1,129 @@
+import json
+import random
+from collections import Counter
+from io import BytesIO
+from uuid import uuid4
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from annotate.actions import projects, schema
+from annotate.actions.importing import Import
+from annotate.jobs.worker import Worker
+from annotate.models import Job, Rank, RelationType, User
+from annotate.models.jobs import QUEUES
+from extraction.document import Document
+from extraction.formats import native
+
+TEXT = "Velora is in Tarnby, and Norvik is in Orsk."
+VELORA, TARNBY, NORVIK, ORSK = (0, 6), (13, 19), (25, 31), (38, 42)
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def import_documents(project, documents):
+    content = documents if isinstance(documents, str) else "".join(native.write(documents, Counter()))
+    upload = Import(BytesIO(content.encode()), "file.jsonl", "jsonl")
+    upload.run(lambda: project)
+    return upload
+
+
+def work(*queues):
+    """Runs every job, with no rests between them."""
+    queues = queues or QUEUES
+    while Job.objects.unfinished().filter(queue__in=queues).update(due_at=timezone.now()):
+        for queue in queues:
+            Worker(queue).drain()
+
+
+class Editor:
+    """Speaks to the server as the editor's script does."""
+
+    def __init__(self, client, project, public_id):
+        self.client, self.sheet = client, project.sheets.get(document__public_id=public_id)
+        self.page = reverse("editor", args=[project.slug, self.sheet.document_id])
+        self.url = reverse("sheet", args=[project.slug, self.sheet.document_id])
+
+    def post(self, kind, **edit):
+        body = json.dumps({"id": uuid4().hex, "kind": kind, **edit})
+        return self.client.post(self.url, body, content_type="application/json")
+
+    def edit(self, kind, **edit):
+        response = self.post(kind, **edit)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def state(self):
+        return self.client.get(self.url).json()
+
+
+@pytest.fixture(autouse=True)
+def same_lots():
+    random.seed(0)
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create_user("owner")
+
+
+@pytest.fixture
+def client(owner):
+    return signed_in(owner)
+
+
+@pytest.fixture
+def project(owner):
+    project = projects.create_project("News", by=owner)
+    schema.create_labels(project, ["ORG", "LOC", "PER"], by=owner)
+    return project
+
+
+@pytest.fixture
+def member(project, owner):
+    def member(rank):
+        user = User.objects.create_user(f"member-{rank}")
+        if rank:
+            projects.set_member(project, user, Rank(rank), by=owner)
+        return user
+
+    return member
+
+
+@pytest.fixture
+def org(project):
+    return project.labels.get(name="ORG").pk
+
+
+@pytest.fixture
+def loc(project):
+    return project.labels.get(name="LOC").pk
+
+
+@pytest.fixture
+def based_in(project, owner):
+    roles = [
+        schema.RoleSpec(name, [project.labels.get(name=label)]) for name, label in [("org", "ORG"), ("place", "LOC")]
+    ]
+    return schema.save_relation_type(RelationType(project=project), "based_in", roles, by=owner)
+
+
+@pytest.fixture
+def editor(client, project):
+    import_documents(project, [Document(TEXT, "n1")])
+    return Editor(client, project, "n1")
+
+
+@pytest.fixture
+def taught(project, demo):
+    """The project with 60 done documents and 60 open ones, and all jobs run."""
+    done = [Document(each.text, each.id, spans=each.spans, state="done") for each in demo[:60]]
+    import_documents(project, done + [Document(each.text, each.id) for each in demo[60:120]])
+    work()
+    return project
