@@ -69,7 +69,7 @@ def _label(page: Page, document: Document) -> Iterator[float]:
 
 def _documents(data: Path) -> Iterator[Document]:
     """Re-DocRED's sentences, drawn at random into documents of about WORDS words."""
-    sentences = []
+    sentences: list[tuple[list[str], list[str]]] = []
     for article in json.loads(gzip.decompress((data / "redocred" / "dev_revised.json.gz").read_bytes())):
         tags = [["O"] * len(words) for words in article["sents"]]
         mentions = [mention for entity in article["vertexSet"] for mention in entity]

@@ -1,8 +1,10 @@
 """The vocabulary that all three packages share. Offsets are half-open code points: `text[start:end]`."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
@@ -63,6 +65,12 @@ class Document:
 
     def is_complete_for(self, label: str) -> bool:
         return self.state == "done" and (self.complete_labels is None or label in self.complete_labels)
+
+
+@lru_cache(maxsize=4096)
+def normalised(name: str) -> str:
+    """What names and facts' values are compared by."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def check_characters(text: str) -> str:

@@ -17,6 +17,7 @@ from annotate.actions.writing import Entry, announce, in_turns, locked
 from annotate.models import Change, Event, Project, RelationType, Role, User
 from extraction import formats
 from extraction.document import Document, check_label_count
+from extraction.formats.inventory import Inventory
 from extraction.formats.records import Problem
 
 
@@ -37,9 +38,8 @@ class Import:
     total: int = 0
     problems: list[Problem] = field(default_factory=list)
     outcomes: Counter[str] = field(default_factory=Counter)
-    _inventory: formats.Inventory = field(default_factory=formats.Inventory)
-    _labels: dict[str, None] = field(default_factory=dict)
-    _roles: dict[str, dict[str, set[str]]] = field(default_factory=dict)  # labels by role by relation type
+    _inventory: Inventory = field(default_factory=Inventory)
+    _fillers: dict[tuple[str, str, str], None] = field(default_factory=dict)  # relation type, role, label
 
     def survey(self) -> Iterator[float]:
         size = max(self.file.seek(0, 2), 1)
@@ -67,7 +67,7 @@ class Import:
                 else:
                     self.problems.append(Problem(self.name, line, str(outcome)))
             announce(project, Event.Topic.DOCUMENTS)
-            jobs.request(project, "refit" if self._labels else "sweep")
+            jobs.request(project, "refit" if self._inventory.labels.counts else "sweep")
 
         for done in in_turns(project, self._documents(), write):
             yield done / self.total
@@ -92,13 +92,9 @@ class Import:
     def _note(self, document: Document) -> None:
         self.total += 1
         self._inventory.add(document)
-        self._labels |= dict.fromkeys(span.label for span in document.spans + document.suggestions + document.rejected)
-        self._labels |= dict.fromkeys(sorted(document.complete_labels or ()))
-        check_label_count(len(self._labels))
-        for relation in document.relations:
-            for role, fillers in relation.args.items():
-                labels = self._roles.setdefault(relation.label, {}).setdefault(role, set())
-                labels.update(document.spans[filler].label for filler in fillers)
+        check_label_count(len(self._inventory.labels.counts))
+        for type, args in document.relations:
+            self._fillers |= {(type, role, document.spans[i].label): None for role in args for i in args[role]}
 
     def _documents(self) -> Iterator[tuple[int, Document]]:
         """One with no id gets it from its text, and from how often the file has had that text."""
@@ -114,13 +110,21 @@ class Import:
 
     def _extend_schema(self, project: Project, entry: Entry) -> Entry:
         """A relation type that exists keeps its roles, as its facts depend on them."""
-        labels = {label.name: label for label in project.labels.all()}
-        labels |= {name: add_label(entry, project, name) for name in self._labels if name not in labels}
-        for name, labels_by_role in self._roles.items():
-            if not (relation_type := project.relation_types.filter(name=name).first()):
-                relation_type = entry.create(RelationType(project=project, name=name))
-                for role_name in labels_by_role:
-                    entry.create(Role(relation_type=relation_type, name=role_name))
-            for role in relation_type.roles.all():
-                allow_labels(entry, role, [labels[label] for label in labels_by_role.get(role.name, ())])
+        inventory, labels = self._inventory, {label.name: label for label in project.labels.all()}
+        types = {type.name: type for type in project.relation_types.all()}
+        inventory.labels.prefer(labels)
+        inventory.types.prefer(types)
+        for name, type in types.items():
+            inventory.roles_of(name).prefer(role.name for role in type.roles.all())
+
+        for name in map(inventory.labels.__getitem__, inventory.labels.counts):
+            labels[name] = labels.get(name) or add_label(entry, project, name)
+        known = set(types)
+        for type_name, role_name, label in self._fillers:
+            name, role_name = inventory.types[type_name], inventory.roles_of(type_name)[role_name]
+            type = types[name] = types.get(name) or entry.create(RelationType(project=project, name=name))
+            role = type.roles.filter(name=role_name).first()
+            if role or name not in known:
+                role = role or entry.create(Role(relation_type=type, name=role_name))
+                allow_labels(entry, role, [labels[inventory.labels[label]]])
         return entry

@@ -8,7 +8,7 @@ from annotate.actions import jobs
 from annotate.actions.writing import Entry, acting
 from annotate.models import Label, Project, Rejection, RelationType, Role, RoleLabel, StoredSpan, User
 from annotate.models.schema import COLOURS
-from extraction.document import check_label_count, check_name
+from extraction.document import check_label_count, check_name, normalised
 from extraction.errors import InputError
 from extraction.formats.facts import check_role_names
 
@@ -48,7 +48,7 @@ def update_label(label: Label, name: str, key: str, colour: str, *, by: User) ->
 
 def _check_unused(project: Project, name: str, key: str, but: Label | None = None) -> None:
     for other in project.labels.all():
-        if other != but and other.name.casefold() == name.casefold() and (but is None or but.name != name):
+        if other != but and normalised(other.name) == normalised(name):
             raise InputError(f"There is a label called {other.name} already.")
         if other != but and key and other.key == key:
             raise InputError(f"The key {key} belongs to {other.name}.")
@@ -72,7 +72,9 @@ def save_relation_type(
     names = [check_name(role.name, "a role") for role in roles]
     check_role_names(names)
     with acting(project, "save relation type", by=by) as entry:
-        if project.relation_types.filter(name=name).exclude(pk=relation_type.pk).exists():
+        if normalised(name) in (
+            normalised(other.name) for other in project.relation_types.all() if other != relation_type
+        ):
             raise InputError(f"There is a relation type called {name} already.")
         if relation_type.pk:
             entry.update(relation_type, name=name)

@@ -44,7 +44,7 @@ def bootstrap(job: Job) -> Generator[float, None, str]:
     facts = [fact for fact in last.ranked() if fact.probability >= WORTH_REVIEWING or fact.identity in judged]
     yield from (0.8 + 0.2 * done / len(facts) for done in store_facts(type, facts))
     if not known.true and not stated:
-        return "It needs a seed, or a relation drawn in the editor."
+        return "Waiting for a seed, or for a relation drawn in the editor."
     if not last.patterns:
         return "No sentence names both values of a seed."
     return f"Found {len(facts):,} fact{pluralize(len(facts))} with {last.patterns:,} pattern{pluralize(last.patterns)}."

@@ -26,7 +26,8 @@ class StoredDocument(models.Model):
 
     @property
     def title(self) -> str:
-        return str(self.meta.get("title") or self.meta.get("file") or self.public_id)
+        file, line = self.meta.get("file"), self.meta.get("line")
+        return str(self.meta.get("title") or (f"{file}, line {line}" if file and line else file) or self.public_id)
 
 
 def draw_lot() -> int:

@@ -58,9 +58,9 @@ def describe(type: RelationType, rows: Sequence[Fact | FactVerdict], quotes: int
 
 def _quotes(type: RelationType, fact_ids: list[int], most: int) -> dict[int, list[Quote]]:
     colours = dict(type.project.labels.values_list("pk", "colour"))
-    best = Evidence.objects.filter(fact__in=fact_ids, rank__lt=most).order_by("rank")
+    best = Evidence.objects.filter(fact__in=fact_ids, rank__lt=3 * most).order_by("rank")
     sentences = best.annotate(text=Substr("document__text", F("start") + 1, F("end") - F("start")))
-    quotes = defaultdict(list)
+    quotes: dict[int, list[Quote]] = defaultdict(list)
     for fact, document, public_id, offset, text, places in sentences.values_list(
         "fact", "document", "document__public_id", "start", "text", "places"
     ):
@@ -72,5 +72,7 @@ def _quotes(type: RelationType, fact_ids: list[int], most: int) -> dict[int, lis
                 (text[start - offset : end - offset], colours.get(label)),
             ]
             position = end - offset
-        quotes[fact].append(Quote([*pieces, (text[position:], None)], document, public_id, min(places)[0]))
+        quote = Quote([*pieces, (text[position:], None)], document, public_id, min(places)[0])
+        if len(quotes[fact]) < most and all(quote.text != earlier.text for earlier in quotes[fact]):
+            quotes[fact].append(quote)
     return quotes

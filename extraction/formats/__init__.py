@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import PurePath
 from typing import IO
 
 from extraction.document import Document
 from extraction.errors import InputError
 from extraction.formats import conll, native, text
+from extraction.formats.inventory import Inventory
 from extraction.formats.records import Problem, Reader, as_text
 
 # A writer counts what its format cannot hold.
@@ -40,13 +41,16 @@ def format_of(name: str, given: str | None = None) -> str:
 def read(file: IO[bytes], name: str, format: str | None = None) -> Iterator[tuple[int, Document] | Problem]:
     """Each document with its line, or what is wrong with it. A file with nothing in it is a problem too."""
     format, line = format_of(name, format), 0
+    file_name = PurePath(name).name.encode(errors="replace").decode()
     try:
         with as_text(file) as stream:
             for line, found in READERS[format](stream):
                 if isinstance(found, InputError):
                     yield Problem(name, line, str(found))
+                elif format == "jsonl":
+                    yield line, found
                 else:
-                    yield line, replace(found, meta={"file": PurePath(name).name}) if format == "text" else found
+                    yield line, replace(found, meta={"file": file_name} | ({} if format == "text" else {"line": line}))
     except InputError as error:
         yield Problem(name, line + 1, str(error))
     else:
@@ -54,31 +58,11 @@ def read(file: IO[bytes], name: str, format: str | None = None) -> Iterator[tupl
             yield Problem(name, 1, "the file holds no documents")
 
 
-@dataclass
-class Inventory:
-    """The labels and relation types that people used in one file: what its done lines are complete for."""
-
-    labels: dict[str, None] = field(default_factory=dict)
-    relations: dict[str, None] = field(default_factory=dict)
-
-    def add(self, document: Document) -> None:
-        self.labels |= dict.fromkeys(span.label for span in document.spans)
-        self.relations |= dict.fromkeys(relation.label for relation in document.relations)
-
-    def settle(self, document: Document) -> Document:
-        """The document with what it is complete for spelled out, once the whole file has been added."""
-        labels, relations = document.complete_labels, document.complete_relations
-        if document.state != "done":
-            return replace(document, complete_labels=None, complete_relations=None)
-        return replace(
-            document,
-            complete_labels=frozenset(self.labels) if labels is None else labels,
-            complete_relations=frozenset(self.relations) if relations is None else relations,
-        )
-
-
-def read_all(file: IO[bytes], name: str, format: str | None = None) -> tuple[list[Document], list[Problem]]:
-    documents, problems, inventory = [], [], Inventory()
+def read_all(
+    file: IO[bytes], name: str, format: str | None = None, earlier: Inventory | None = None
+) -> tuple[list[Document], list[Problem]]:
+    """Names are spelled as in the files that shared `earlier`."""
+    documents, problems, inventory = [], [], (earlier or Inventory()).for_next_file()
     for found in read(file, name, format):
         if isinstance(found, Problem):
             problems.append(found)

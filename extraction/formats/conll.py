@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, groupby, islice, pairwise, starmap
 from typing import Any, NamedTuple, TextIO
 
-from extraction.document import Document, Span, check_characters, check_name, check_text
+from extraction.document import Document, Span, check_characters, check_name, check_text, normalised
 from extraction.errors import InputError
 from extraction.formats.records import Record, numbered_lines, record
 from extraction.overlaps import longest_first
@@ -54,7 +54,7 @@ def document_of(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> Doc
         for word, tag in zip(words, tags, strict=True):
             end = start + len(word)
             label, continues, leaves_open = _meaning(tag)
-            if continues and label == open_label:
+            if continues == open_label:
                 spans[-1][1] = end
             elif label:
                 spans.append([start, end, label])
@@ -64,10 +64,10 @@ def document_of(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> Doc
 
 
 @lru_cache(maxsize=1024)
-def _meaning(tag: str) -> tuple[str, bool, str | None]:
-    """Its label, whether it can continue a span, and the label that the next tag can continue."""
+def _meaning(tag: str) -> tuple[str, str | bool, str | None]:
+    """Its label, the label that it can continue, and the label that the next tag can continue."""
     prefix, label = tag[0].upper(), tag[2:] and check_name(tag[2:], "a label")
-    return label, prefix in "IEL", label if prefix in "BI" else None
+    return label, prefix in "IEL" and normalised(label), normalised(label) if prefix in "BI" else None
 
 
 def _sentences(stream: TextIO) -> Iterator[Sentence]:

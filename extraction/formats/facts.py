@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from extraction.document import normalised
 from extraction.errors import InputError
 from extraction.formats.tables import write_rows
 
@@ -24,6 +25,6 @@ def write(roles: Sequence[str], facts: Iterable[FactRow]) -> Iterator[str]:
 
 def check_role_names(names: Sequence[str]) -> None:
     """They become column names, which are read in any letter case."""
-    columns = [name.casefold() for name in names] + list(FactRow._fields[1:])
+    columns = [normalised(name) for name in names] + list(FactRow._fields[1:])
     if len(set(columns)) < len(columns):
         raise InputError(f"Roles need names that differ from each other and from {', '.join(FactRow._fields[1:])}.")

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 from extraction.document import (
     MAX_ID_LENGTH,
     Document,
+    Place,
     Relation,
     Span,
     State,
@@ -17,6 +18,7 @@ from extraction.document import (
     check_name,
     check_offsets,
     check_text,
+    normalised,
 )
 from extraction.errors import InputError
 from extraction.formats.records import Record, numbered_lines, record
@@ -97,7 +99,7 @@ def _parse_document(value: dict[str, Any]) -> Document:
     spans, suggestions = _people_and_models(listed)
     suggestions += [_parse_span(span, text, 1.0) for span in _objects(value, "suggestions")]
     numbers = {place: number for number, place in enumerate(spans)}
-    renumbered = [numbers.get(span.place) if span.probability is None else None for span in listed]
+    renumbered = [numbers.get(_identity(span)) if span.probability is None else None for span in listed]
     relations = [_parse_relation(relation, renumbered) for relation in _objects(value, "relations")]
     others = {key: other for key, other in value.items() if key not in _KEYS}
     complete_for = _get(value, "complete_for", dict, {})
@@ -108,17 +110,21 @@ def _parse_document(value: dict[str, Any]) -> Document:
         tuple(spans.values()),
         tuple({str(sorted(relation.args.items())) + relation.label: relation for relation in relations}.values()),
         tuple(suggestions),
-        tuple({span.place: span for span in (_parse_span(s, text) for s in _objects(value, "rejected"))}.values()),
+        tuple({_identity(span): span for span in (_parse_span(s, text) for s in _objects(value, "rejected"))}.values()),
         _parse_state(value, has_guesses=any(span.probability is not None for span in listed)),
         _names(complete_for, "labels"),
         _names(complete_for, "relations"),
     )
 
 
-def _people_and_models(listed: list[Span]) -> tuple[dict[Any, Span], list[Span]]:
-    spans: dict[Any, Span] = {}
+def _identity(span: Span) -> Place:
+    return span.start, span.end, normalised(span.label)
+
+
+def _people_and_models(listed: list[Span]) -> tuple[dict[Place, Span], list[Span]]:
+    spans: dict[Place, Span] = {}
     for span in listed:
-        if span.probability is None and spans.setdefault(span.place, span) != span:
+        if span.probability is None and spans.setdefault(_identity(span), span) != span:
             raise InputError(f"two different {span.label} spans run from {span.start} to {span.end}")
     return spans, [span for span in listed if span.probability is not None]
 
@@ -179,8 +185,8 @@ def _parse_relation(value: dict[str, Any], renumbered: list[int | None]) -> Rela
                 raise InputError(f"the role {role!r} of {label} points at a suggestion, not at a person's span")
             fillers.append(number)
         args[check_name(role, "a role")] = tuple(dict.fromkeys(fillers))
-    if len(args) < 2:
-        raise InputError(f"the relation {label} needs at least two roles")
+    if len(args) < 2 or len(set(map(normalised, args))) < len(args):
+        raise InputError(f"the relation {label} needs at least two roles, with different names")
     return Relation(label, args)
 
 
@@ -201,6 +207,8 @@ def _get(value: dict[str, Any], key: str, kind: type, default: Any = None) -> An
     found = value.get(key)
     if type(found) is kind:
         return found
+    if kind is int and type(found) is float and found.is_integer():  # as pandas and spreadsheets write them
+        return int(found)
     if found is None and default is not None:
         return default
     raise InputError(f'"{key}" is missing' if found is None else f'"{key}" must be {_TYPE_NAMES[kind]}')

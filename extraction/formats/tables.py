@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from extraction.document import check_characters
+from extraction.document import check_characters, normalised
 from extraction.errors import InputError
 from extraction.formats.records import Problem, as_text
 
@@ -22,12 +22,12 @@ def read_columns(file: IO[bytes], name: str, columns: Sequence[str]) -> tuple[li
         content = stream.read(MAX_TABLE_LENGTH + 1)
     if len(content) > MAX_TABLE_LENGTH:
         raise InputError(f"{name} is longer than {MAX_TABLE_LENGTH:,} characters.")
-    wanted = [column.casefold() for column in columns]
+    wanted = [normalised(column) for column in columns]
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
         rows = _numbered_rows(reader)
         for _, cells in rows:
-            header = [] if isinstance(cells, csv.Error) else [cell.strip().casefold() for cell in cells]
+            header = [] if isinstance(cells, csv.Error) else [normalised(cell) for cell in cells]
             if set(wanted) <= set(header):
                 if repeated := [column for column in wanted if header.count(column) > 1]:
                     raise InputError(f"{name} has more than one column named {repeated[0]}.")
@@ -59,7 +59,7 @@ def _read_body(
             if isinstance(cells, csv.Error):
                 raise InputError(f"its quotation marks do not pair up, or a value is too long ({cells})")
             cells = [cell.strip() for cell in cells]
-            if not any(cells) or [cell.casefold() for cell in cells] == header:
+            if not any(cells) or [normalised(cell) for cell in cells] == header:
                 continue
             if any(cells[len(header) :]):
                 raise InputError("it has more values than the header; put quotes around a value with a separator in it")

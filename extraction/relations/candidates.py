@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from scipy import sparse
 
-from extraction.document import Document
+from extraction.document import Document, normalised
 from extraction.relations.contexts import context_counts, weighted
-from extraction.relations.facts import Identity, Pair, Role, normalised
+from extraction.relations.facts import Identity, Pair, Role
 from extraction.text.sentences import by_sentence
 
 # A pair is at most this many spans apart, or a long list would give a number of pairs that grows with its square.

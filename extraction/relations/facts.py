@@ -1,10 +1,9 @@
 """What facts are made of, and what makes two of them the same."""
 
-import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from extraction.document import Span
+from extraction.document import Span, normalised
 
 Identity = tuple[str, ...]
 
@@ -28,10 +27,6 @@ class Pair(NamedTuple):
         """The sentence, cut short where it runs on far beyond the spans."""
         start, end = min(span.start for span in self.spans), max(span.end for span in self.spans)
         return max(self.sentence[0], start - 240), min(self.sentence[1], end + 240)
-
-
-def normalised(value: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", value).casefold().split())
 
 
 def identity_of(values: Iterable[str], is_symmetric: bool = False) -> Identity:

@@ -18,6 +18,7 @@ ROUNDS = 4
 MOST_EXAMPLES = 1_000  # clustered per round
 PROMOTED = 0.75  # the probability at which a found fact teaches the next round,
 HEARSAY = 0.5  # and how much it then counts beside a person's word
+SUREST = 0.999  # only a person is certain
 RIVAL = 0.25  # what is left of a fact's probability when it contradicts a true one
 
 Occurrence = tuple[str, Place, Place]  # a document's id, and a span for each role
@@ -66,6 +67,7 @@ def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
         yield Round(1, 0, candidates, np.empty(0), np.empty(0))
         return
     contexts = candidates.contexts()
+    sources = _sources(candidates, contexts)
     fact_of = np.array([pair.fact for pair in candidates.pairs])
     is_stated, is_denied = _pairs_among(candidates, known.stated), _pairs_among(candidates, known.not_stated)
     is_true, is_rejected = _facts_among(candidates, known.true), _facts_among(candidates, known.false)
@@ -82,7 +84,7 @@ def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
         similarity = patterns.similarities(contexts, centroids)
         confidence = patterns.confidence(similarity, fact_of, rightness, is_wrong)
         evidence = patterns.best_match(similarity, confidence) * trust
-        probabilities = _combined(evidence, fact_of, contexts) * np.where(rivals, RIVAL, 1)
+        probabilities = _combined(evidence, fact_of, sources) * np.where(rivals, RIVAL, 1)
         evidence[is_stated] = probabilities[fact_of[is_stated]] = 1
         yield Round(number, centroids.shape[0], candidates, probabilities, evidence)
         promoted = _best_new(probabilities * (belief == 0) * ~is_rejected, int(np.count_nonzero(belief)))
@@ -131,11 +133,24 @@ def _rivals_of(candidates: Candidates, true: Collection[Identity]) -> Flags:
     return flags
 
 
-def _combined(evidence: Numbers, fact_of: Positions, contexts: sparse.csr_array) -> Numbers:
-    """1 - Π(1 - evidence) over a fact's pairs. A sentence that is repeated word for word counts once."""
-    fingerprints = contexts @ np.random.default_rng(0).random(contexts.shape[1]) + evidence
-    _, once = np.unique(fact_of + 1j * fingerprints, return_index=True)
-    return -np.expm1(np.bincount(fact_of[once], np.log1p(-evidence[once])))
+def _sources(candidates: Candidates, contexts: sparse.csr_array) -> list[Positions]:
+    """Two numberings of the pairs. Those of one fact share a number if they share a sentence, or their wording."""
+    wordings = (contexts @ np.random.default_rng(0).random(contexts.shape[1])).tolist()
+    sentences = [(pair.document, pair.sentence) for pair in candidates.pairs]
+    numberings = []
+    for sources in (sentences, wordings):
+        numbers: dict[object, int] = {}
+        keys = zip((pair.fact for pair in candidates.pairs), sources, strict=True)
+        numberings.append(np.array([numbers.setdefault(key, len(numbers)) for key in keys]))
+    return numberings
+
+
+def _combined(evidence: Numbers, fact_of: Positions, sources: list[Positions]) -> Numbers:
+    """1 - Π(1 - evidence) over a fact's pairs, of which only the best from each source counts."""
+    counted = np.argsort(-evidence, kind="stable")
+    for source in sources:
+        counted = counted[np.sort(np.unique(source[counted], return_index=True)[1])]
+    return np.minimum(-np.expm1(np.bincount(fact_of[counted], np.log1p(-evidence[counted]))), SUREST)
 
 
 def _best_new(probabilities: Numbers, most: int) -> Positions:

@@ -88,10 +88,10 @@ def differentiate(weights: Floats, targets: Targets, first: Index, end: Index, w
             _add_masks(targets, first, end, scores)
         forward_backward(scores, steps, steps_back, np.int64(0), length, sums)
         add_expected_steps(sums, steps, length, -1.0 if run else 1.0, transition_gradient)
-    previous: Index = 0
+    previous = 0
     for token in range(length):
         if is_certain:  # the tied lattice has a single path
-            tag = targets.mask_numbers[first + token]
+            tag = int(targets.mask_numbers[first + token])
             free.marginals[token, tag] -= 1
             transition_gradient[previous, tag] -= 1
             previous = tag

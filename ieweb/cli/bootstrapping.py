@@ -23,7 +23,8 @@ def bootstrap(options: Namespace) -> int:
         raise InputError(f"{options.seeds} holds no seeds.")
     if both := seeds.keys() & rejected.keys():
         raise InputError(f"{' / '.join(seeds[min(both)])} is both a seed and rejected.")
-    documents = list(inputs.texts(options.files, options.format))
+    inputs.inventory.labels.prefer(label for role in roles for label in role.labels)
+    documents = inputs.documents(options.files, options.format)
     candidates = _find_candidates(documents, roles, options)
     for identity, values in seeds.items():
         if identity not in candidates.facts:

@@ -13,6 +13,7 @@ from uuid import uuid4
 from extraction import formats
 from extraction.document import Document
 from extraction.errors import InputError
+from extraction.formats.inventory import Inventory
 from extraction.formats.records import Problem
 
 
@@ -25,6 +26,7 @@ class Inputs:
 
     def __init__(self) -> None:
         self.exit_code = 0
+        self.inventory = Inventory()
 
     def report(self, problems: Iterable[object]) -> None:
         for problem in problems:
@@ -35,7 +37,7 @@ class Inputs:
         documents = []
         for path, own_format in with_formats(paths, format):
             with opened(path) as file:
-                found, problems = formats.read_all(file, path, own_format)
+                found, problems = formats.read_all(file, path, own_format, self.inventory)
             documents += found
             self.report(problems)
         return documents

@@ -11,7 +11,7 @@ from extraction.document import MAX_TEXT_LENGTH, Document, Relation, Span
 from extraction.errors import InputError
 from tests.marked import marked, quoted
 
-names = st.text("AbÉ_ -", min_size=1, max_size=4).map(str.strip).filter(bool)
+names = st.text("AbÉ_-", min_size=1, max_size=4).map(str.strip).filter(bool)
 
 
 def read(content, format):
@@ -63,6 +63,12 @@ def test_a_line_with_spans_is_done_for_the_labels_of_its_file():
     assert [document.state for document in found] == ["done", "done", "open", "open", "open"]
     assert found[1].complete_labels == {"ORG", "LOC"}
     assert (found[4].spans, found[4].suggestions) == ((), (Span(0, 1, "ORG", 1),))
+
+
+def test_offsets_may_have_a_decimal_point():
+    [document], _ = read('{"text": "ab", "spans": [{"start": 0.0, "end": 1.0, "label": "A"}]}', "jsonl")
+
+    assert json.loads(written([document], "jsonl")[0])["spans"] == [{"start": 0, "end": 1, "label": "A"}]
 
 
 def test_unknown_keys_are_kept():
@@ -137,7 +143,7 @@ def test_an_unknown_ending_asks_for_the_format():
         "I-LOC I-LOC B-LOC I-ORG O",
         "B-LOC I-LOC B-LOC B-ORG O",
         "B-LOC L-LOC U-LOC U-ORG O",
-        "b-LOC e-LOC s-LOC s-ORG o",
+        "b-LOC e-loc s-LOC s-ORG o",
     ],
 )
 @pytest.mark.parametrize("row", ["{word} {tag}", "{word}\tNN\t{tag}\r", "{number}\t{word}\t{tag}\t-", "{tag}  {word}"])

@@ -83,6 +83,18 @@ def test_clashes_are_reported_by_line(project, editor, based_in):
     assert project.documents.count() == 2
 
 
+def test_another_letter_case_is_the_projects_own_name(project, based_in):
+    relation = Relation("Based_In", {"ORG": (0,), "Place": (1,)})
+
+    import_documents(
+        project, [marked("[Velora|org] [Orsk|Loc] [May|Date] [June|DATE] [July|DATE]", relations=(relation,))]
+    )
+
+    [document] = exports.documents(project)
+    assert [span.label for span in document.spans] == ["ORG", "LOC", "DATE", "DATE", "DATE"]
+    assert document.relations == (Relation("based_in", {"org": (0,), "place": (1,)}),)
+
+
 def test_predictions_come_in_as_suggestions(client, project, org):
     import_documents(
         project,
