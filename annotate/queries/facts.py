@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, QuerySet
-from django.db.models.functions import Substr
+from django.db.models import Count, QuerySet
 
-from annotate.models import Evidence, Fact, FactVerdict, RelationType
+from annotate.models import Evidence, Fact, FactVerdict, RelationType, StoredDocument
 
 UNREVIEWED = "unreviewed"
 
@@ -57,22 +56,28 @@ def describe(type: RelationType, rows: Sequence[Fact | FactVerdict], quotes: int
 
 
 def _quotes(type: RelationType, fact_ids: list[int], most: int) -> dict[int, list[Quote]]:
+    """The best sentences that differ."""
     colours = dict(type.project.labels.values_list("pk", "colour"))
-    best = Evidence.objects.filter(fact__in=fact_ids, rank__lt=3 * most).order_by("rank")
-    sentences = best.annotate(text=Substr("document__text", F("start") + 1, F("end") - F("start")))
+    by_document = defaultdict(list)
+    for evidence in Evidence.objects.filter(fact__in=fact_ids, rank__lt=3 * most):
+        by_document[evidence.document_id].append(evidence)
+    found = []
+    documents = StoredDocument.objects.filter(pk__in=by_document).values_list("pk", "public_id", "text")
+    for document, public_id, text in documents.iterator(chunk_size=20):
+        for evidence in by_document[document]:
+            quote = Quote(_pieces(text, evidence, colours), document, public_id, min(evidence.places)[0])
+            found.append((evidence.rank, evidence.fact_id, quote))
     quotes: dict[int, list[Quote]] = defaultdict(list)
-    for fact, document, public_id, offset, text, places in sentences.values_list(
-        "fact", "document", "document__public_id", "start", "text", "places"
-    ):
-        pieces: list[tuple[str, str | None]] = []
-        position = 0
-        for start, end, label in sorted(places):
-            pieces += [
-                (text[position : start - offset], None),
-                (text[start - offset : end - offset], colours.get(label)),
-            ]
-            position = end - offset
-        quote = Quote([*pieces, (text[position:], None)], document, public_id, min(places)[0])
+    for _, fact, quote in sorted(found, key=lambda row: row[0]):
         if len(quotes[fact]) < most and all(quote.text != earlier.text for earlier in quotes[fact]):
             quotes[fact].append(quote)
     return quotes
+
+
+def _pieces(text: str, evidence: Evidence, colours: dict[int, str]) -> list[tuple[str, str | None]]:
+    pieces: list[tuple[str, str | None]] = []
+    position = evidence.start
+    for start, end, label in sorted(evidence.places):
+        pieces += [(text[position:start], None), (text[start:end], colours.get(label))]
+        position = end
+    return [*pieces, (text[position : evidence.end], None)]
