@@ -3,20 +3,22 @@
 import json
 import sqlite3
 from functools import cached_property
+from pathlib import Path
 from queue import Empty
 from typing import Any
 
 from kombu.transport import virtual
+
+from ieweb.home import sqlite_file
 
 
 class Channel(virtual.Channel):
     @cached_property
     def database(self) -> sqlite3.Connection:
         # kombu lends a channel to one thread at a time.
-        path = self.connection.client.transport_options["path"]
+        path = sqlite_file(Path(self.connection.client.transport_options["path"]))
         database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         database.executescript("""
-            PRAGMA journal_mode=WAL;
             PRAGMA synchronous=NORMAL;
             CREATE TABLE IF NOT EXISTS message (id INTEGER PRIMARY KEY AUTOINCREMENT, queue TEXT, body TEXT);
         """)

@@ -8,8 +8,6 @@ from celery import Celery, signals
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
-from ieweb.home import private_file
-
 app = Celery("ieweb", include=["annotate.jobs.tasks"], fixups=[])
 app.conf.update(
     task_ignore_result=True,
@@ -32,7 +30,7 @@ if settings.REDIS_URL:
 else:
     app.conf.broker_url = "embedded://localhost"
     app.conf.broker_transport = "ieweb.broker:Transport"
-    app.conf.broker_transport_options = {"path": str(private_file(settings.HOME / "broker.sqlite3"))}
+    app.conf.broker_transport_options = {"path": settings.HOME / "broker.sqlite3"}
 
 
 def wake(queue: str) -> None:

@@ -2,7 +2,9 @@
 
 import os
 import secrets
-from contextlib import suppress
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -15,20 +17,25 @@ def prepare_home() -> Path:
     return home
 
 
-def private_file(path: Path) -> Path:
-    """Made before a library makes it readable to all, in case the folder was there already and is not private."""
+def private_file(path: Path, fill: Callable[[Path], object]) -> Path:
+    """Makes it if it is missing. It appears whole, so processes that start together agree on it."""
     if not path.exists():
-        path.touch(mode=0o600)
+        with NamedTemporaryFile(dir=path.parent) as draft, suppress(FileExistsError):
+            fill(Path(draft.name))
+            os.fsync(draft.fileno())
+            path.hardlink_to(draft.name)
     return path
 
 
+def sqlite_file(path: Path) -> Path:
+    """In WAL mode from the start: SQLite does not wait its turn to switch to it."""
+
+    def fill(draft: Path) -> None:
+        with closing(sqlite3.connect(draft)) as database:
+            database.execute("PRAGMA journal_mode=WAL")
+
+    return private_file(path, fill)
+
+
 def secret_key(home: Path) -> str:
-    path = home / "secret-key"
-    if not path.exists():
-        # Linked once it is whole, so that processes which start together agree on one key.
-        with NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.fsync(draft.fileno())
-            path.hardlink_to(draft.name)
-    return path.read_text().strip()
+    return private_file(home / "secret-key", lambda draft: draft.write_text(secrets.token_urlsafe(50))).read_text()

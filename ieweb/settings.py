@@ -5,7 +5,7 @@ from typing import Any
 import dj_database_url
 
 from extraction.errors import InputError
-from ieweb.home import prepare_home, private_file, secret_key
+from ieweb.home import prepare_home, secret_key, sqlite_file
 
 HOME = prepare_home()
 _PACKAGE = Path(__file__).parent
@@ -77,7 +77,7 @@ def _database() -> dict[str, Any]:
             raise InputError("DATABASE_URL must start with postgresql:// or sqlite://.")
         database: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
     else:
-        database = {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(HOME / "ieweb.sqlite3")}
+        database = {"ENGINE": "django.db.backends.sqlite3", "NAME": sqlite_file(HOME / "ieweb.sqlite3")}
     sqlite = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,

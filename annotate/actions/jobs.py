@@ -59,7 +59,9 @@ def finish(job: Job, state: Job.State, message: str, **unless_changed: Any) -> N
     with locked(job.project):
         unfinished = Job.objects.unfinished().filter(pk=job.pk, **unless_changed)
         now = timezone.now()
-        if unfinished.update(state=state, message=message, problems=job.problems, finished_at=now):
+        if unfinished.update(
+            state=state, message=message, problems=job.problems, duration=job.duration, finished_at=now
+        ):
             job.project.jobs.filter(kind=job.kind, subject=job.subject, finished_at__lt=now).delete()
             announce(job.project, Event.Topic.JOBS)
             if upload := job.arguments.get("upload"):

@@ -1,4 +1,6 @@
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 from django.db.models import QuerySet
 
@@ -27,10 +29,16 @@ def add_relation(edit: Edit, type: RelationType, marks: Sequence[Mark], origin: 
 def remove_relation(edit: Edit, relation_id: int) -> None:
     """It is rejected too, so that it does not come back as a suggestion."""
     for relation in edit.sheet.relations.filter(pk=relation_id):
-        places = relation.arguments.order_by("role").values_list("span__start", "span__end", "span__label")
-        type, packed = relation.type, [list(place) for place in places]
+        fillers = defaultdict(list)
+        for role, *place in relation.arguments.order_by("role_id").values_list(
+            "role", "span__start", "span__end", "span__label"
+        ):
+            fillers[role].append(place)
+        type = relation.type
         delete_relation(edit, relation)
-        edit.create(RelationRejection(sheet=edit.sheet, type=type, places=packed, author=edit.by))
+        if len(fillers) == type.roles.count() == 2:  # only those are ever suggested
+            for places in product(*fillers.values()):
+                edit.create(RelationRejection(sheet=edit.sheet, type=type, places=list(places), author=edit.by))
 
 
 @sheet_action

@@ -3,8 +3,9 @@ from collections.abc import Sequence
 from annotate.actions import jobs
 from annotate.actions.editing import Edit, Mark, sheet_action
 from annotate.models import Label, Origin, Rejection, Sheet, StoredRelation, StoredSpan
-from extraction.document import check_offsets
+from extraction.document import Span, check_offsets
 from extraction.errors import InputError
+from extraction.overlaps import clear_of
 
 
 @sheet_action
@@ -45,8 +46,7 @@ def reject_span(edit: Edit, mark: Mark) -> None:
 @sheet_action
 def finish_sheet(edit: Edit, labels: Sequence[Label], accepted: Sequence[Mark] = ()) -> None:
     """`labels` are those that the person could see. Only a sheet with relations of a type vouches for that type."""
-    for mark in accepted:
-        ensure_span(edit, mark, Origin.ACCEPTED_IN_BULK)
+    add_where_free(edit, accepted, Origin.ACCEPTED_IN_BULK)
     sheet = edit.sheet
     relation_types = {*sheet.complete_relations, *sheet.relations.values_list("type", flat=True)}
     label_ids = {*sheet.complete_labels, *(label.pk for label in labels)}
@@ -57,7 +57,9 @@ def finish_sheet(edit: Edit, labels: Sequence[Label], accepted: Sequence[Mark] =
 
 @sheet_action
 def reopen_sheet(edit: Edit, state: Sheet.State = Sheet.State.OPEN) -> None:
-    edit.update(edit.sheet, state=state, complete_labels=[], complete_relations=[])
+    """Skipping a sheet that a colleague has finished meanwhile leaves it done."""
+    if (state, edit.sheet.state) != (Sheet.State.SKIPPED, Sheet.State.DONE):
+        edit.update(edit.sheet, state=state, complete_labels=[], complete_relations=[])
 
 
 def ensure_span(edit: Edit, mark: Mark, origin: Origin) -> StoredSpan:
@@ -68,6 +70,26 @@ def ensure_span(edit: Edit, mark: Mark, origin: Origin) -> StoredSpan:
     edit.delete(edit.sheet.rejections.filter(**mark._asdict()))
     return edit.sheet.spans.filter(**mark._asdict()).first() or edit.create(
         StoredSpan(sheet=edit.sheet, author=edit.by, origin=origin, **mark._asdict())
+    )
+
+
+def add_where_free(edit: Edit, marks: Sequence[Mark], origin: Origin) -> None:
+    """Passes over what someone has rejected or marked otherwise, perhaps since the page last heard."""
+    sheet = edit.sheet
+    for mark in marks:
+        check_offsets(mark.start, mark.end, sheet.document.text)
+    rejected = set(sheet.rejections.values_list("start", "end", "label"))
+    wanted = [
+        Span(start, end, str(label.pk)) for start, end, label in set(marks) if (start, end, label.pk) not in rejected
+    ]
+    taken = (Span(start, end, "") for start, end in sheet.spans.values_list("start", "end"))
+    edit.create_all(
+        [
+            StoredSpan(
+                sheet=sheet, start=span.start, end=span.end, label_id=int(span.label), author=edit.by, origin=origin
+            )
+            for span in sorted(clear_of(taken, wanted), key=lambda span: span.place)
+        ]
     )
 
 

@@ -53,6 +53,10 @@ class Entry:
         self._note(row, None, _values(row))
         return row
 
+    def create_all(self, rows: list[Row]) -> None:
+        for row in type(rows[0])._default_manager.bulk_create(rows) if rows else ():
+            self._note(row, None, _values(row))
+
     def update(self, row: Model, **values: Any) -> None:
         if changed := {name: value for name, value in values.items() if getattr(row, name) != value}:
             self._note(row, {name: getattr(row, name) for name in changed}, changed)

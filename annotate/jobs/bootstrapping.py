@@ -1,15 +1,14 @@
 """The job that runs Snowball over people's spans and the tagger's."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import replace
 
 from django.template.defaultfilters import pluralize
 
 from annotate.actions.findings import store_facts
-from annotate.models import FactVerdict, Job, RelationType
+from annotate.models import FactVerdict, Job
 from annotate.queries import knowledge
 from annotate.queries.documents import in_chunks, load, with_suggestions
-from extraction.document import Document
 from extraction.relations import snowball
 from extraction.relations.candidates import Candidates
 from extraction.relations.seed_spans import SeedSpans
@@ -22,8 +21,10 @@ def bootstrap(job: Job) -> Generator[float, None, str]:
     type = project.relation_types.filter(pk=int(job.subject)).first()
     if type is None or len(roles := knowledge.roles_of(type)) != 2:
         return "Snowball needs a relation type with two roles."
-    known, candidates = knowledge.verdicts_on(type), Candidates(roles, type.is_symmetric, project.language)
-    stated: list[snowball.Occurrence] = []
+    known, candidates = (
+        knowledge.verdicts_on(type),
+        Candidates(roles, type.is_symmetric, project.language, str(type.pk)),
+    )
     if known.true or type.relations.exists():
         sheets, done = project.sheets.shared(), 0
         total = sheets.count()
@@ -35,25 +36,15 @@ def bootstrap(job: Job) -> Generator[float, None, str]:
             loaded = with_suggestions(project.pk, load(sheet_ids))
             documents = [replace(document, id=str(document_of[sheet])) for sheet, document in loaded.items()]
             candidates.add([seed_spans.added_to(document) for document in documents])
-            stated += [occurrence for document in documents for occurrence in _stated(document, type, candidates)]
             done += len(documents)
             yield 0.7 * done / total
-    for last in snowball.bootstrap(candidates, replace(known, stated=stated)):  # noqa: B007
+    for last in snowball.bootstrap(candidates, known):  # noqa: B007
         yield 0.8
     judged = {*known.true, *known.false}
     facts = [fact for fact in last.ranked() if fact.probability >= WORTH_REVIEWING or fact.identity in judged]
-    yield from (0.8 + 0.2 * done / len(facts) for done in store_facts(type, facts))
-    if not known.true and not stated:
+    yield from (0.8 + 0.2 * done / max(len(facts), 1) for done in store_facts(type, facts))
+    if not known.true and not candidates.stated:
         return "Waiting for a seed, or for a relation drawn in the editor."
     if not last.patterns:
         return "No sentence names both values of a seed."
     return f"Found {len(facts):,} fact{pluralize(len(facts))} with {last.patterns:,} pattern{pluralize(last.patterns)}."
-
-
-def _stated(document: Document, type: RelationType, candidates: Candidates) -> Iterator[snowball.Occurrence]:
-    first, second = (role.name for role in candidates.roles)
-    for label, args in document.relations:
-        if label == str(type.pk):
-            for i in args.get(first, ()):
-                for j in args.get(second, ()):
-                    yield str(document.id), document.spans[i].place, document.spans[j].place

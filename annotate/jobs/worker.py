@@ -54,13 +54,10 @@ class Worker:
         Heartbeat.objects.filter(worker=self.name).delete()
         self._own_jobs().update(due_at=timezone.now(), attempts=F("attempts") - 1)
 
-    def drain(self, more_urgent_than: int | None = None) -> None:
+    def drain(self) -> None:
         try:
-            while job := Job.objects.due(self.queue).select_related("project").first():
-                if more_urgent_than is not None and job.priority >= more_urgent_than:
-                    return
-                if self._claim(job):
-                    self._run(job)
+            while self._run_first(Job.objects.due(self.queue)):
+                pass
         except (InterfaceError, OperationalError):
             logger.exception("The database is not answering. Jobs will resume when it does.")
             connection.close()
@@ -90,10 +87,16 @@ class Worker:
     def _own_jobs(self) -> JobQuerySet:
         return Job.objects.filter(pk__in=list(self.running), worker=self.name, state=Job.State.RUNNING)
 
+    def _run_first(self, due: JobQuerySet) -> bool:
+        job = due.select_related("project").first()
+        if job and self._claim(job):
+            self._run(job)
+        return job is not None
+
     def _claim(self, job: Job) -> bool:
         now = timezone.now()
         with locked(job.project):
-            taken = {"state": Job.State.RUNNING, "worker": self.name, "due_at": now + LEASE, "started_at": now}
+            taken = {"state": Job.State.RUNNING, "worker": self.name, "due_at": now + LEASE}
             is_claimed = Job.objects.due(self.queue).filter(pk=job.pk).update(attempts=F("attempts") + 1, **taken)
             announce(job.project, Event.Topic.JOBS)
         job.project.refresh_from_db()
@@ -119,14 +122,17 @@ class Worker:
     def _step_through(self, job: Job) -> str:
         steps, last_step = RUNNERS[job.kind](job), time.monotonic()
         while True:
+            start = timezone.now()
             try:
                 progress = next(steps)
             except StopIteration as end:
                 return end.value
+            finally:
+                job.duration += timezone.now() - start
             if time.monotonic() - last_step > STEP_SECONDS:
                 with locked(job.project):
                     if not self._own_jobs().filter(pk=job.pk).update(progress=progress):
                         return ""  # cancelled, or taken over
                     announce(job.project, Event.Topic.JOBS)
-                self.drain(more_urgent_than=job.priority)
+                self._run_first(Job.objects.due(self.queue).filter(priority__lt=job.priority))
                 last_step = time.monotonic()

@@ -11,6 +11,7 @@ from annotate.models.projects import Project
 
 QUEUES = ("interactive", "bulk")
 LEASE = timedelta(seconds=15)
+PATIENCE = timedelta(seconds=20)  # after which a waiting job goes first, whatever its priority
 SILENCE = timedelta(seconds=7)  # after which a worker counts as gone
 
 
@@ -44,7 +45,8 @@ class JobQuerySet(models.QuerySet["Job"]):
             **{field: models.OuterRef(field) for field in ("project", "kind", "subject")},
         )
         jobs = self.unfinished().filter(queue=queue, due_at__lte=now).exclude(models.Exists(twins))
-        return jobs.order_by("priority", "id")
+        urgency = models.Case(models.When(due_at__lt=now - PATIENCE, then=0), default=models.F("priority"))
+        return jobs.order_by(urgency, "id")
 
 
 class Job(models.Model):
@@ -70,7 +72,7 @@ class Job(models.Model):
     message = models.TextField(blank=True)
     problems = models.JSONField(default=list)
     requested_at = models.DateTimeField(default=timezone.now)
-    started_at = models.DateTimeField(null=True)
+    duration = models.DurationField(default=timedelta)  # without the time that it gave to others
     finished_at = models.DateTimeField(null=True)
 
     objects = JobQuerySet.as_manager()
@@ -90,10 +92,6 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.state not in (self.State.WAITING, self.State.RUNNING)
-
-    @property
-    def duration(self) -> timedelta:
-        return self.finished_at - self.started_at if self.finished_at and self.started_at else timedelta()
 
 
 class Heartbeat(models.Model):

@@ -78,6 +78,11 @@ def _pieces(text: str, evidence: Evidence, colours: dict[int, str]) -> list[tupl
     pieces: list[tuple[str, str | None]] = []
     position = evidence.start
     for start, end, label in sorted(evidence.places):
-        pieces += [(text[position:start], None), (text[start:end], colours.get(label))]
-        position = end
+        pieces += [(_shortened(text[position:start]), None), (text[max(start, position) : end], colours.get(label))]
+        position = max(position, end)
     return [*pieces, (text[position : evidence.end], None)]
+
+
+def _shortened(gap: str) -> str:
+    """A person can link spans that are pages apart."""
+    return gap if len(gap) < 600 else f"{gap[:240]} … {gap[-240:]}"

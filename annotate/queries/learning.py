@@ -10,7 +10,7 @@ from annotate.models import Project, Sheet
 from annotate.models.documents import draw_lot
 from annotate.queries.documents import load
 from extraction.batches import in_batches
-from extraction.document import Document
+from extraction.document import MAX_TEXT_LENGTH, Document
 
 # The interactive queue reads at most this much that is new, and this much again as a replay.
 CHARACTERS, SHEETS = 100_000, 400
@@ -22,13 +22,13 @@ def lesson(project: Project, since: int) -> tuple[list[Document], bool]:
     worked_on = project.sheets.worked_on()
     new, is_all_new = _bounded(worked_on.filter(revision__gt=since).order_by("-revision"))
     older, lot = worked_on.filter(revision__lte=since).order_by("lot"), draw_lot()
-    replay, is_all_old = _bounded(older.filter(lot__gte=lot), older.filter(lot__lt=lot))
+    replay, is_all_old = _bounded(older.filter(lot__gte=lot), older.filter(lot__lt=lot), longest=CHARACTERS)
     return list(load(sorted({*new, *replay}), with_relations=False).values()), is_all_new and is_all_old
 
 
-def _bounded(*parts: QuerySet[Sheet]) -> tuple[list[int], bool]:
+def _bounded(*parts: QuerySet[Sheet], longest: int = MAX_TEXT_LENGTH) -> tuple[list[int], bool]:
     rows = list(chain(*(part.values_list("pk", "document__length")[: SHEETS + 1] for part in parts)))
-    taken = next(in_batches(rows[:SHEETS], lambda row: row[1], CHARACTERS), [])
+    taken = next(in_batches((row for row in rows[:SHEETS] if row[1] <= longest), lambda row: row[1], CHARACTERS), [])
     return [pk for pk, _ in taken], len(taken) == len(rows)
 
 

@@ -43,7 +43,7 @@ def sheet_state(request: HttpRequest, project: Project, document_id: int) -> Htt
             apply_edit(sheet, json.loads(request.body), by=user_of(request))
         except InputError as error:
             return JsonResponse({"problem": str(error)}, status=422)
-        except (RecursionError, UnicodeDecodeError, json.JSONDecodeError):
+        except (RecursionError, ValueError):
             return JsonResponse({"problem": "An edit must be JSON."}, status=422)
     return JsonResponse(editor.sheet_state(sheet))
 

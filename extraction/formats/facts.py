@@ -19,12 +19,12 @@ class FactRow(NamedTuple):
 
 
 def write(roles: Sequence[str], facts: Iterable[FactRow]) -> Iterator[str]:
+    names = [f"{role} (role)" if normalised(role) in FactRow._fields[1:] else role for role in roles]
     rows = ([*fact.values, round(fact.probability, 6), *fact[2:]] for fact in facts)
-    return write_rows(chain([[*roles, *FactRow._fields[1:]]], rows))
+    return write_rows(chain([[*names, *FactRow._fields[1:]]], rows))
 
 
 def check_role_names(names: Sequence[str]) -> None:
     """They become column names, which are read in any letter case."""
-    columns = [normalised(name) for name in names] + list(FactRow._fields[1:])
-    if len(set(columns)) < len(columns):
-        raise InputError(f"Roles need names that differ from each other and from {', '.join(FactRow._fields[1:])}.")
+    if len(set(map(normalised, names))) < len(names):
+        raise InputError("Roles need names that differ from each other.")

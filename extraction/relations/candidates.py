@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from scipy import sparse
 
 from extraction.document import Document, normalised
 from extraction.relations.contexts import context_counts, weighted
-from extraction.relations.facts import Identity, Pair, Role
+from extraction.relations.facts import Identity, Occurrence, Pair, Role, identity_of
 from extraction.text.sentences import by_sentence
 
 # A pair is at most this many spans apart, or a long list would give a number of pairs that grows with its square.
@@ -21,13 +22,15 @@ class Candidates:
     roles: Sequence[Role]
     is_symmetric: bool = False
     language: str = "en"
+    stated_as: str | None = None  # the documents' relations with this label are pairs too, however far apart
+    stated: set[Occurrence] = field(default_factory=set)
     pairs: list[Pair] = field(default_factory=list)
     facts: dict[Identity, int] = field(default_factory=dict)
     _counts: list[sparse.csr_array] = field(default_factory=list)
 
     def add(self, documents: Sequence[Document]) -> None:
         """Each document needs an id. People's spans and suggestions count alike."""
-        found = [self._pairs_in(document) for document in documents]
+        found = [self._with_stated(document, self._pairs_in(document)) for document in documents]
         self.pairs += [pair for pairs in found for pair in pairs]
         if any(found):
             with_pairs = [(document, pairs) for document, pairs in zip(documents, found, strict=True) if pairs]
@@ -36,6 +39,24 @@ class Candidates:
     def contexts(self) -> sparse.csr_array:
         """A unit vector per pair."""
         return weighted(sparse.vstack(self._counts, format="csr"))
+
+    def _with_stated(self, document: Document, pairs: list[Pair]) -> list[Pair]:
+        linked = [
+            (document.spans[i], document.spans[j])
+            for label, args in document.relations
+            if label == self.stated_as
+            for i, j in product(*(args.get(role.name, ()) for role in self.roles))
+        ]
+        found = {(pair.spans[0].place, pair.spans[1].place) for pair in pairs} if linked else set()
+        for first, second in linked:
+            places = first.place, second.place
+            self.stated.add((str(document.id), *places))
+            if places not in found and not (self.is_symmetric and places[::-1] in found):
+                values = document.text[first.start : first.end], document.text[second.start : second.end]
+                fact = self.facts.setdefault(identity_of(values, self.is_symmetric), len(self.facts))
+                reach = min(first.start, second.start), max(first.end, second.end)
+                pairs.append(Pair(str(document.id), (first, second), values, reach, fact))
+        return pairs
 
     def _pairs_in(self, document: Document) -> list[Pair]:
         first_labels, second_labels = (role.labels for role in self.roles)

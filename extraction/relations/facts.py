@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from extraction.document import Span, normalised
+from extraction.document import Place, Span, normalised
 
 Identity = tuple[str, ...]
+Occurrence = tuple[str, Place, Place]  # a document's id, and a span for each role
 
 
 class Role(NamedTuple):

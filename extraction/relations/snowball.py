@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from extraction.document import Place
 from extraction.kernels import Flags
 from extraction.relations import patterns
 from extraction.relations.candidates import Candidates
-from extraction.relations.facts import Identity, Pair
+from extraction.relations.facts import Identity, Occurrence, Pair
 from extraction.relations.patterns import Numbers, Positions
 
 ROUNDS = 4
@@ -21,16 +20,13 @@ HEARSAY = 0.5  # and how much it then counts beside a person's word
 SUREST = 0.999  # only a person is certain
 RIVAL = 0.25  # what is left of a fact's probability when it contradicts a true one
 
-Occurrence = tuple[str, Place, Place]  # a document's id, and a span for each role
-
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What people have said: of facts, that they are true or false; of sentences, that they say so or do not."""
+    """What people have said: of facts, that they are true or false; of sentences, that they do not say so."""
 
     true: Collection[Identity] = ()
     false: Collection[Identity] = ()
-    stated: Collection[Occurrence] = ()
     not_stated: Collection[Occurrence] = ()
 
 
@@ -51,12 +47,14 @@ class Round:
     candidates: Candidates
     probabilities: Numbers  # (facts,) from patterns alone, whatever people said of the fact itself
     evidence: Numbers  # (pairs,) how strongly each pair speaks for its fact
+    is_denied: Flags  # (pairs,)
 
     def ranked(self) -> Iterator[Finding]:
         pairs, identities = self.candidates.pairs, list(self.candidates.facts)
         by_fact: dict[int, list[tuple[Pair, float]]] = {}
         for number in np.argsort(-self.evidence, kind="stable").tolist():
-            by_fact.setdefault(pairs[number].fact, []).append((pairs[number], float(self.evidence[number])))
+            if not self.is_denied[number]:
+                by_fact.setdefault(pairs[number].fact, []).append((pairs[number], float(self.evidence[number])))
         for fact in sorted(by_fact, key=lambda fact: -self.probabilities[fact]):
             yield Finding(identities[fact], float(self.probabilities[fact]), by_fact[fact])
 
@@ -64,12 +62,13 @@ class Round:
 def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
     """Yields each round, until no fact is promoted. Where no known fact occurs, that is one round of no patterns."""
     if not candidates.pairs:
-        yield Round(1, 0, candidates, np.empty(0), np.empty(0))
+        yield Round(1, 0, candidates, np.empty(0), np.empty(0), np.empty(0, np.bool_))
         return
     contexts = candidates.contexts()
     sources = _sources(candidates, contexts)
     fact_of = np.array([pair.fact for pair in candidates.pairs])
-    is_stated, is_denied = _pairs_among(candidates, known.stated), _pairs_among(candidates, known.not_stated)
+    is_stated, is_denied = _pairs_among(candidates, candidates.stated), _pairs_among(candidates, known.not_stated)
+    is_denied &= ~is_stated
     is_true, is_rejected = _facts_among(candidates, known.true), _facts_among(candidates, known.false)
     is_true[fact_of[is_stated]] = True
     is_true &= ~is_rejected
@@ -86,7 +85,7 @@ def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
         evidence = patterns.best_match(similarity, confidence) * trust
         probabilities = _combined(evidence, fact_of, sources) * np.where(rivals, RIVAL, 1)
         evidence[is_stated] = probabilities[fact_of[is_stated]] = 1
-        yield Round(number, centroids.shape[0], candidates, probabilities, evidence)
+        yield Round(number, centroids.shape[0], candidates, probabilities, evidence, is_denied)
         promoted = _best_new(probabilities * (belief == 0) * ~is_rejected, int(np.count_nonzero(belief)))
         if not len(promoted):
             return

@@ -1,10 +1,7 @@
 """What people's sheets say about each token. Unlabelled is not negative, unless the sheet is done."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import repeat
 from operator import itemgetter
 
 import numpy as np
@@ -12,10 +9,10 @@ import numpy as np
 from extraction.document import Document, Span, check_label_count
 from extraction.errors import NotEnoughLabels
 from extraction.kernels import Flags, Floats, Ints, kernel
+from extraction.tagging.masks import masks_of, rejections
 from extraction.tagging.scheme import OUTSIDE, Scheme, continues_span
 from extraction.text.tokens import NEW_DOCUMENT, NEW_LINE, SPACED, WORD, Batch, keys_of
 
-UNMARKED = -3.0  # at most: the log odds of a span that nobody marked, near a person's other marks
 LONGEST_PIECE = 128
 
 
@@ -41,11 +38,11 @@ class Examples:
         check_label_count(len(scheme.labels))
         batch = Batch.of([document.text for document in documents])
         path = _path_of(spans, batch, scheme)
-        rejected = _path_of([document.rejected for document in documents], batch, scheme)
-        masks, mask_numbers = _masks(documents, batch, scheme, path, rejected)
+        rejected, rejected_labels = rejections(documents, batch)
+        masks, mask_numbers = masks_of(documents, batch, scheme, path, rejected, rejected_labels)
         bounds = _piece_bounds(batch, path)
         is_done = np.array([document.state == "done" for document in documents])[batch.text_of_tokens()]
-        is_informative = np.logical_or.reduceat(is_done | (path > OUTSIDE) | (rejected > OUTSIDE), bounds[:-1])
+        is_informative = np.logical_or.reduceat(is_done | (path > OUTSIDE) | (rejected > 0), bounds[:-1])
         return cls(scheme, batch, path, masks, mask_numbers, bounds, is_informative)
 
     def informative_tokens(self) -> Flags:
@@ -58,7 +55,7 @@ def _path_of(spans_by_text: Sequence[Sequence[Span]], batch: Batch, scheme: Sche
     texts = np.repeat(np.arange(len(spans_by_text), dtype=np.int32), [len(own) for own in spans_by_text])
     starts, ends = (np.fromiter(map(itemgetter(column), spans), np.int32, len(spans)) for column in (0, 1))
     beginning = {label: 2 * number + 1 for number, label in enumerate(scheme.labels)}
-    tags = np.fromiter(map(beginning.get, map(itemgetter(2), spans), repeat(OUTSIDE)), np.int32, len(spans))
+    tags = np.fromiter(map(beginning.__getitem__, map(itemgetter(2), spans)), np.int32, len(spans))
     firsts, stops = batch.tokens_under(texts, starts, ends)
     path = np.zeros(len(batch), np.int32)
     _paint(path, firsts, stops, tags, np.argsort(firsts - stops, kind="stable"))
@@ -70,60 +67,9 @@ def _paint(path: Ints, firsts: Ints, stops: Ints, tags: Ints, order: np.ndarray)
     for span in order:
         first, stop = firsts[span], stops[span]
         # Longer spans came first, so any that overlaps this one covers one of its ends.
-        if tags[span] != OUTSIDE and first < stop and path[first] == OUTSIDE and path[stop - 1] == OUTSIDE:
+        if first < stop and path[first] == OUTSIDE and path[stop - 1] == OUTSIDE:
             for token in range(first, stop):
                 path[token] = tags[span] + (token > first)
-
-
-def _masks(
-    documents: Sequence[Document], batch: Batch, scheme: Scheme, path: Ints, rejected: Ints
-) -> tuple[Floats, Ints]:
-    unmarked = cache(lambda: _unmarked_odds(documents, scheme))  # only partial sheets need it
-    priors: dict[tuple[float, ...], int] = {}
-    prior_numbers = np.array([priors.setdefault(_log_odds(each, scheme, unmarked), len(priors)) for each in documents])
-    is_complete = np.array([max(prior) == -np.inf for prior in priors])
-
-    token_priors = prior_numbers[batch.text_of_tokens()]
-    uncertain = np.flatnonzero((path == OUTSIDE) & ~is_complete[token_priors])
-    cases, case_numbers = np.unique(token_priors[uncertain] * scheme.tags + rejected[uncertain], return_inverse=True)
-
-    masks = np.full((scheme.tags + len(cases), scheme.width), -np.inf, np.float32)
-    masks[range(scheme.tags), range(scheme.tags)] = 0
-    for mask, case in zip(masks[scheme.tags :], cases.tolist(), strict=True):
-        prior_number, rejected_tag = divmod(case, scheme.tags)
-        odds = np.array(list(priors)[prior_number])
-        mask[OUTSIDE], mask[1 : scheme.tags : 2], mask[2 : scheme.tags : 2] = 0, odds, odds / 2
-        if rejected_tag != OUTSIDE:
-            begins = rejected_tag - 1 | 1
-            mask[begins : begins + 2] = -np.inf
-    mask_numbers = path.copy()
-    mask_numbers[uncertain] = scheme.tags + case_numbers
-    return masks, mask_numbers
-
-
-def _log_odds(document: Document, scheme: Scheme, unmarked: Callable[[], tuple[float, ...]]) -> tuple[float, ...]:
-    """For each label, the odds of a span that the sheet does not have."""
-    complete = document.complete_labels
-    if document.state != "done":
-        return unmarked()
-    if complete is None or complete.issuperset(scheme.labels):
-        return (-np.inf,) * len(scheme.labels)
-    # The sheet says nothing of a label that came later, unless someone has gone back and used it there.
-    used = {span.label for span in document.spans}
-    return tuple(
-        -np.inf if label in complete else odds * (label in used)
-        for label, odds in zip(scheme.labels, unmarked(), strict=True)
-    )
-
-
-def _unmarked_odds(documents: Sequence[Document], scheme: Scheme) -> tuple[float, ...]:
-    """Unmarked text is evidence only as far as done sheets are lacking.
-
-    Otherwise the gaps would be learned as negatives: accepting one suggestion would drive out its neighbours.
-    """
-    counts = Counter((span.label, each.is_complete_for(span.label)) for each in documents for span in each.spans)
-    pairs = ((counts[label, True], counts[label, False]) for label in scheme.labels)
-    return tuple(UNMARKED * (partial + 0.01) / (partial + 0.01 + 5 * done) / (1 + done) for done, partial in pairs)
 
 
 def _piece_bounds(batch: Batch, path: Ints) -> Ints:

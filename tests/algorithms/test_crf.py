@@ -1,6 +1,7 @@
 import sys
 from dataclasses import replace
 
+import numpy as np
 from numba.core.dispatcher import Dispatcher
 
 from extraction.document import Span
@@ -20,6 +21,14 @@ def test_a_rejection_lowers_the_span(demo):
     [after] = tag(train([*demo[:40], objection]), [text])
 
     assert before.place not in [span.place for span in after]
+
+
+def test_every_rejection_on_a_word_counts():
+    sheet = marked("Velora [grew|X]", state="open", rejected=(Span(0, 6, "LOC"), Span(0, 6, "ORG")))
+
+    examples = Examples.of([sheet], Scheme(("LOC", "ORG", "X")))
+
+    assert (examples.masks[examples.mask_numbers[0], :7] > -np.inf).tolist() == [1, 0, 0, 0, 0, 1, 1]
 
 
 def test_accepting_one_suggestion_does_not_drive_out_its_neighbours(demo):

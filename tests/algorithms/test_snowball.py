@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from annotate.demo import SEEDS
-from extraction.document import Document, Span
+from extraction.document import Document, Relation, Span
 from extraction.relations.candidates import REACH, Candidates
 from extraction.relations.facts import Role, identity_of
 from extraction.relations.seed_spans import SeedSpans
@@ -17,6 +17,7 @@ NEWS = [
     "[Quillon|ORG], based in [Alden|LOC], grew.",
     "[Dravik|ORG] ships steel to [Istrel|LOC] now.",
 ]
+LINK = (Relation("in", {"org": (0,), "place": (1,)}),)
 KNOWN = {("velora", "tarnby"), ("norvik", "orsk")}
 
 
@@ -84,8 +85,19 @@ def test_a_sentence_can_be_confirmed_or_denied():
     occurrence = "3", (0, 6, "ORG"), (22, 28, "LOC")
     news = [*NEWS, "[Halden|ORG] ships steel to [Zelm|LOC] now."]
 
-    assert found(news, Knowledge(stated=[occurrence]))["halden", "zelm"] > 0.5
-    assert found(news, Knowledge({("dravik", "istrel")}, not_stated=[occurrence]))["halden", "zelm"] == 0
+    linked = [*news[:3], marked(news[3], relations=LINK), news[4]]
+
+    assert found(linked, Knowledge(), stated_as="in")["halden", "zelm"] > 0.5
+    denied = found(news, Knowledge({("dravik", "istrel")}, not_stated=[occurrence]))
+    assert denied["halden", "zelm"] == 0
+    assert ("dravik", "istrel") not in denied
+
+
+def test_a_relation_drawn_across_sentences_is_a_fact():
+    apart = marked("[Velora|ORG] grew. It is in [Tarnby|LOC].", relations=LINK)
+
+    assert found([apart], Knowledge()) == {}
+    assert found([apart], Knowledge(), stated_as="in") == {("velora", "tarnby"): 1}
 
 
 def test_a_repeated_sentence_is_no_further_evidence():

@@ -34,12 +34,13 @@ def import_documents(project, documents):
     return upload
 
 
-def work(*queues):
+def work(*queues, may_crash=False):
     """Runs every job, with no rests between them."""
     queues = queues or QUEUES
     while Job.objects.unfinished().filter(queue__in=queues).update(due_at=timezone.now()):
         for queue in queues:
             Worker(queue).drain()
+    assert may_crash or not Job.objects.filter(message__startswith="Unexpected").exists()
 
 
 class Editor:

@@ -80,6 +80,16 @@ def test_a_stale_rejection_does_not_remove_a_span(editor, org):
     assert not Rejection.objects.exists()
 
 
+def test_a_stale_page_does_not_override_a_colleague(editor, org, loc):
+    editor.edit("add", place=[*VELORA, loc], insteadOf=org)
+    editor.edit("reject", place=[*ORSK, org])
+
+    editor.edit("finish", labels=[org], places=[[*VELORA, org], [*NORVIK, org], [*ORSK, org]])
+    state = editor.edit("skip")
+
+    assert (state["state"], state["spans"]) == ("done", [[*VELORA, loc], [*NORVIK, org]])
+
+
 def test_done_vouches_only_for_the_labels_that_were_on_screen(editor, project, org, loc, based_in, owner):
     schema.create_labels(project, ["DATE"], by=owner)
 

@@ -50,7 +50,7 @@ def test_a_bug_fails_the_job_and_the_worker_goes_on(project, running):
     jobs.request(project, "refit")
     jobs.request(project, "sweep")
 
-    work()
+    work(may_crash=True)
 
     assert dict(Job.objects.values_list("kind", "state")) == {"refit": "failed", "sweep": "done"}
     assert "ZeroDivisionError" in Job.objects.get(kind="refit").message
@@ -88,6 +88,16 @@ def test_a_long_job_gives_way_between_its_steps(project, running):
     work()
 
     assert order == ["sweep starts", "bootstrap starts", "bootstrap ends", "sweep ends"]
+
+
+def test_a_job_that_has_waited_long_goes_first(project):
+    jobs.request(project, "sweep")
+    jobs.request(project, "bootstrap", 1)
+    assert Job.objects.due("bulk").first().kind == "bootstrap"
+
+    Job.objects.filter(kind="sweep").update(due_at=timezone.now() - timedelta(minutes=1))
+
+    assert Job.objects.due("bulk").first().kind == "sweep"
 
 
 def test_a_cancelled_job_stops_at_its_next_step(client, project, running):
