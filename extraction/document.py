@@ -63,6 +63,12 @@ class Document:
     complete_labels: frozenset[str] | None = None
     complete_relations: frozenset[str] | None = None
 
+    @property
+    def source(self) -> str:
+        """Where it was read from, if that is known."""
+        file, line = self.meta.get("file", ""), self.meta.get("line")
+        return f"{file}, line {line}" if file and line else str(file)
+
     def is_complete_for(self, label: str) -> bool:
         return self.state == "done" and (self.complete_labels is None or label in self.complete_labels)
 

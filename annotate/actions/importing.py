@@ -109,7 +109,7 @@ class Import:
                 yield line, self._inventory.settle(document)
 
     def _extend_schema(self, project: Project, entry: Entry) -> Entry:
-        """A relation type that exists keeps its roles, as its facts depend on them."""
+        """A relation type that exists stays as it is, as its facts depend on them."""
         inventory, labels = self._inventory, {label.name: label for label in project.labels.all()}
         types = {type.name: type for type in project.relation_types.all()}
         inventory.labels.prefer(labels)
@@ -123,8 +123,9 @@ class Import:
         for type_name, role_name, label in self._fillers:
             name, role_name = inventory.types[type_name], inventory.roles_of(type_name)[role_name]
             type = types[name] = types.get(name) or entry.create(RelationType(project=project, name=name))
-            role = type.roles.filter(name=role_name).first()
-            if role or name not in known:
-                role = role or entry.create(Role(relation_type=type, name=role_name))
+            if name not in known:
+                role = type.roles.filter(name=role_name).first() or entry.create(
+                    Role(relation_type=type, name=role_name)
+                )
                 allow_labels(entry, role, [labels[inventory.labels[label]]])
         return entry

@@ -55,6 +55,12 @@ def cancel(job: Job) -> None:
     finish(job, Job.State.CANCELLED, "Cancelled. What it had stored by then is kept.")
 
 
+def dismiss(job: Job) -> None:
+    with locked(job.project):
+        job.delete()
+        announce(job.project, Event.Topic.JOBS)
+
+
 def finish(job: Job, state: Job.State, message: str, **unless_changed: Any) -> None:
     with locked(job.project):
         unfinished = Job.objects.unfinished().filter(pk=job.pk, **unless_changed)

@@ -13,6 +13,7 @@ from annotate.models import Rank, Sheet
 from annotate.queries.documents import load, with_suggestions
 from annotate.queries.names import Names
 from annotate.views.access import project_for, user_of
+from extraction.document import normalised
 from extraction.formats import native
 
 _REFUSALS = {
@@ -46,15 +47,16 @@ def add_span(request: Request, project: str, id: str) -> Response:
     form.is_valid(raise_exception=True)
     given = form.validated_data
     labels = {label.name: label for label in sheet.project.labels.all()}
-    if given["label"] not in labels:
+    label = next((label for name, label in labels.items() if normalised(name) == normalised(given["label"])), None)
+    if label is None:
         raise ValidationError(
             {"label": [f"The project has no such label. Its labels: {', '.join(labels) or 'none yet'}."]}
         )
-    mark = Mark(given["start"], given["end"], labels[given["label"]])
+    mark = Mark(given["start"], given["end"], label)
     spans.add_span(sheet, Signature(user_of(request), given.get("edit_id")), mark)
     if "edit_id" in given and not sheet.spans.filter(**mark._asdict()).exists():
         raise ValidationError({"edit_id": ["This id belongs to an earlier edit, whose span is another or is gone."]})
-    return Response(form.data, status=201)
+    return Response(form.data | {"label": label.name}, status=201)
 
 
 def _sheet(request: Request, slug: str, public_id: str, rank: Rank) -> Sheet:

@@ -14,10 +14,10 @@ from extraction import formats
 from extraction.document import Document
 
 DESCRIPTION = (
-    "300 short texts about invented firms, people and towns, written by a language model. The first 12 come "
+    "300 short texts about invented firms, people and towns, written by a language model. The first 13 come "
     "model-labelled. Correct a few more under Label, and watch five seeds grow into a table under Facts."
 )
-LABELLED = 12
+LABELLED = 13
 SEEDS = [
     ("Velora", "Tarnby"),
     ("Norvik Shipping", "Port Alden"),

@@ -6,7 +6,7 @@ from django.urls import reverse
 from annotate.models.accounts import User
 from annotate.models.history import Change
 from annotate.models.projects import Project
-from extraction.document import MAX_ID_LENGTH
+from extraction.document import MAX_ID_LENGTH, Document
 
 
 class StoredDocument(models.Model):
@@ -26,8 +26,7 @@ class StoredDocument(models.Model):
 
     @property
     def title(self) -> str:
-        file, line = self.meta.get("file"), self.meta.get("line")
-        return str(self.meta.get("title") or (f"{file}, line {line}" if file and line else file) or self.public_id)
+        return str(self.meta.get("title") or Document("", meta=self.meta).source or self.public_id)
 
 
 def draw_lot() -> int:

@@ -49,7 +49,7 @@ def recent_imports(project: Project) -> list[Job]:
     imports = _jobs(project).filter(kind="import").order_by("-pk")
     lately = imports.filter(finished_at__gt=timezone.now() - timedelta(hours=1))
     groups = imports.unfinished().reverse()[:5], lately.exclude(state=Job.State.DONE, problems=[]), lately[:3]
-    return list(dict.fromkeys(chain(*groups)))
+    return sorted(set(chain(*groups)), key=lambda job: -job.pk)
 
 
 def _jobs(project: Project) -> JobQuerySet:

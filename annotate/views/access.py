@@ -30,7 +30,7 @@ def user_of(request: HttpRequest) -> User:
 def project_for(request: HttpRequest, slug: str, rank: Rank) -> Project:
     """An outsider cannot tell a project from none."""
     if not (project := Project.objects.visible_to(user_of(request)).filter(slug=slug).first()):
-        raise Http404("You are not a member of any project with this name.")
+        raise Http404("None of your projects has this name.")
     if project.rank < rank:
         raise PermissionDenied(f"This needs the role {rank.label.lower()} or higher in the project.")
     return project

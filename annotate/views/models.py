@@ -37,5 +37,5 @@ def retrain(request: HttpRequest, project: Project) -> HttpResponse:
 @project_view(post=Rank.CURATOR)
 def cancel(request: HttpRequest, project: Project, job_id: int) -> HttpResponse:
     for job in project.jobs.filter(pk=job_id):
-        jobs.cancel(job)
+        (jobs.dismiss if job.is_finished and "dismiss" in request.GET else jobs.cancel)(job)
     return HttpResponse(status=204)

@@ -31,9 +31,12 @@ _SUFFIXES = {
 }
 
 
+def told_by(name: str) -> str | None:
+    return next((format for format, suffixes in _SUFFIXES.items() if PurePath(name).suffix.lower() in suffixes), None)
+
+
 def format_of(name: str, given: str | None = None) -> str:
-    suffix = PurePath(name).suffix.lower()
-    if found := given or next((format for format, suffixes in _SUFFIXES.items() if suffix in suffixes), None):
+    if found := given or told_by(name):
         return found
     raise InputError(f"The name of {name} does not tell its format. Choose one of: {', '.join(READERS)}.")
 

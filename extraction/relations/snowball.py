@@ -149,7 +149,7 @@ def _combined(evidence: Numbers, fact_of: Positions, sources: list[Positions]) -
     counted = np.argsort(-evidence, kind="stable")
     for source in sources:
         counted = counted[np.sort(np.unique(source[counted], return_index=True)[1])]
-    return np.minimum(-np.expm1(np.bincount(fact_of[counted], np.log1p(-evidence[counted]))), SUREST)
+    return np.minimum(0 - np.expm1(np.bincount(fact_of[counted], np.log1p(-evidence[counted]))), SUREST)
 
 
 def _best_new(probabilities: Numbers, most: int) -> Positions:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,9 +37,9 @@ def masks_of(
     rejected: Ints,
     rejected_labels: list[frozenset[str]],
 ) -> tuple[Floats, Ints]:
-    unmarked = cache(lambda: _unmarked_odds(documents, scheme))  # only partial sheets need it
+    doubts = cache(lambda: _Doubts.of(documents, scheme))  # only partial sheets need them
     priors: dict[tuple[float, ...], int] = {}
-    prior_numbers = np.array([priors.setdefault(_log_odds(each, scheme, unmarked), len(priors)) for each in documents])
+    prior_numbers = np.array([priors.setdefault(_log_odds(each, scheme, doubts), len(priors)) for each in documents])
     is_complete = np.array([max(prior) == -np.inf for prior in priors])
 
     token_priors = prior_numbers[batch.text_of_tokens()]
@@ -60,26 +61,33 @@ def masks_of(
     return masks, mask_numbers
 
 
-def _log_odds(document: Document, scheme: Scheme, unmarked: Callable[[], tuple[float, ...]]) -> tuple[float, ...]:
-    """For each label, the odds of a span that the sheet does not have."""
+class _Doubts(NamedTuple):
+    """For each label, the log odds of a span that a sheet does not have."""
+
+    unmarked: tuple[float, ...]  # where someone is marking that label
+    not_looked_for: tuple[float, ...]  # on a sheet that was done before the label existed
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], scheme: Scheme) -> "_Doubts":
+        """Gaps are evidence only as far as better evidence is lacking.
+
+        With too much doubt, accepting one suggestion drives out its neighbours, and old sheets outvote a new label.
+        With none, a label that has one example takes over every word that no sheet denies it.
+        """
+        counts = Counter((span.label, each.is_complete_for(span.label)) for each in documents for span in each.spans)
+        done, partial = (np.array([counts[label, is_done] for label in scheme.labels]) for is_done in (True, False))
+        unmarked = UNMARKED * (partial + 0.01) / (partial + 0.01 + 5 * done) / (1 + done)
+        return cls(tuple(unmarked.tolist()), tuple((UNMARKED / np.maximum(done + partial, 1) ** 2).tolist()))
+
+
+def _log_odds(document: Document, scheme: Scheme, doubts: Callable[[], _Doubts]) -> tuple[float, ...]:
     complete = document.complete_labels
     if document.state != "done":
-        return unmarked()
+        return doubts().unmarked
     if complete is None or complete.issuperset(scheme.labels):
         return (-np.inf,) * len(scheme.labels)
-    # The sheet says nothing of a label that came later, unless someone has gone back and used it there.
     used = {span.label for span in document.spans}
     return tuple(
-        -np.inf if label in complete else odds * (label in used)
-        for label, odds in zip(scheme.labels, unmarked(), strict=True)
+        -np.inf if label in complete else unmarked if label in used else not_looked_for
+        for label, unmarked, not_looked_for in zip(scheme.labels, *doubts(), strict=True)
     )
-
-
-def _unmarked_odds(documents: Sequence[Document], scheme: Scheme) -> tuple[float, ...]:
-    """Unmarked text is evidence only as far as done sheets are lacking.
-
-    Otherwise the gaps would be learned as negatives: accepting one suggestion would drive out its neighbours.
-    """
-    counts = Counter((span.label, each.is_complete_for(span.label)) for each in documents for span in each.spans)
-    pairs = ((counts[label, True], counts[label, False]) for label in scheme.labels)
-    return tuple(UNMARKED * (partial + 0.01) / (partial + 0.01 + 5 * done) / (1 + done) for done, partial in pairs)

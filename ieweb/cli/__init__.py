@@ -2,7 +2,9 @@
 
 import os
 import sys
+from argparse import Namespace
 from importlib import import_module
+from pathlib import Path
 
 from extraction.errors import InputError
 from ieweb.cli.parser import COMMANDS, build_parser
@@ -32,5 +34,15 @@ def _run(arguments: list[str]) -> int:
         execute_from_command_line(["ieweb", *arguments])
         return 0
     options = build_parser().parse_args(["--help"] if arguments in ([], ["help"]) else arguments)
+    _check_output(options)
     module, function = COMMANDS[options.command]
     return getattr(import_module(f"ieweb.cli.{module}"), function)(options)
+
+
+def _check_output(options: Namespace) -> None:
+    given = vars(options)
+    inputs = [*given.get("files", []), *(given.get(name) for name in ("gold", "predicted", "seeds", "rejected"))]
+    if given.get("output") and Path(options.output).is_file():
+        for path in filter(None, [*inputs, options.command == "tag" and options.model]):
+            if Path(path).is_file() and Path(path).samefile(options.output):
+                raise InputError(f"{options.output} is also an input, and would be lost. Write to another file.")

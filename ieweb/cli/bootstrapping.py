@@ -1,5 +1,6 @@
 """The command that grows facts from seeds."""
 
+import re
 from argparse import Namespace
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from ieweb.cli.streams import Inputs, opened, say, write_text
 
 
 def bootstrap(options: Namespace) -> int:
+    if not re.fullmatch(r"[a-z]{2,3}(-\w+)?", options.language):
+        raise InputError("--language takes a code, such as en or de.")
     inputs, roles = Inputs(), _parse_roles(options.roles, options.key)
     names = [role.name for role in roles]
     seeds, rejected = (
@@ -39,7 +42,9 @@ def bootstrap(options: Namespace) -> int:
         if identity in seeds or identity in rejected:
             probability, status = (1.0, "seed") if identity in seeds else (0.0, "rejected")
         quote = document.text[slice(*best.quoted())].strip()
-        rows.append(facts.FactRow(best.values, probability, status, finding.documents, quote, document.id or ""))
+        rows.append(
+            facts.FactRow(best.values, probability, status, finding.documents, quote, document.id or document.source)
+        )
     rows.sort(key=lambda row: (row.status == "rejected", -row.probability))
     write_text(options.output, facts.write(names, rows))
     if not last.patterns:

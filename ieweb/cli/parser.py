@@ -44,7 +44,7 @@ def build_parser() -> ArgumentParser:
     export = add("export", "write a project's annotations, or its facts", has_output=True)
     export.add_argument("project", metavar="PROJECT")
     what = export.add_mutually_exclusive_group()
-    what.add_argument("--to", choices=WRITERS, default="jsonl", help="default: %(default)s")
+    what.add_argument("--to", choices=WRITERS, help="default: told by the output's name, or jsonl")
     what.add_argument("--facts", metavar="RELATION", help="write this relation type's facts as CSV")
 
     token = add("token", "print a new API token, creating the user if need be")
@@ -53,7 +53,7 @@ def build_parser() -> ArgumentParser:
 
     convert = add("convert", "turn files into another format", has_output=True)
     _add_files(convert)
-    convert.add_argument("--to", choices=WRITERS, default="jsonl", help="default: %(default)s")
+    convert.add_argument("--to", choices=WRITERS, help="default: told by the output's name, or jsonl")
 
     train = add("train", "train a tagger on labelled files")
     _add_files(train)

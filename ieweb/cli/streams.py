@@ -105,8 +105,10 @@ def write_text(path: str | None, pieces: Iterable[str]) -> None:
         file.writelines(piece.encode() for piece in pieces)
 
 
-def write_documents(path: str | None, documents: Iterable[Document], format: str) -> None:
+def write_documents(path: str | None, documents: Iterable[Document], format: str | None) -> None:
+    told = formats.told_by(path or "")
+    format = format or (told if told and told in formats.WRITERS else "jsonl")
     losses: Counter[str] = Counter()
     write_text(path, formats.WRITERS[format](documents, losses))
     for loss, count in (+losses).items():
-        say(f"{format}: {count:,} {loss}")
+        say(f"{loss.capitalize()}: {count:,}")

@@ -5,6 +5,7 @@ const list = document.getElementById("facts");
 const showNew = document.getElementById("show-new");
 const newSeed = document.getElementById("new-seed");
 let isAskedFor = false;
+let lastJudged;
 
 const rows = () => [...list.querySelectorAll(".fact")];
 const isInUse = () => rows().length > 0 && list.matches(":hover, :focus-within");
@@ -35,7 +36,9 @@ list.addEventListener("htmx:before:swap", (event) => {
 
 // Keep the focus on the row, as the button is about to be replaced.
 list.addEventListener("click", ({ target }) => {
-  if (target.matches("button")) target.closest(".fact").focus({ preventScroll: true });
+  if (!target.matches("button")) return;
+  lastJudged = target.closest(".fact");
+  lastJudged.focus({ preventScroll: true });
 });
 
 newSeed?.addEventListener("htmx:after:request", ({ detail }) => {
@@ -54,6 +57,8 @@ document.addEventListener("keydown", (event) => {
   if (verdict && !event.repeat) {
     verdict.click();
     if (key !== "u") move(1);
+  } else if (key === "u") {
+    lastJudged?.querySelector("[data-key=u]")?.click();
   } else if (key === "j" || key === "k") {
     move(key === "j" ? 1 : -1);
   } else if (key === "r") {

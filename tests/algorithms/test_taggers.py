@@ -120,6 +120,14 @@ def test_a_later_label_is_not_outvoted_by_earlier_sheets(kind, demo):
     assert f1(train(as_negatives + demo[180:210], kind), demo[210:], "PER") < 0.45
 
 
+def test_a_label_with_one_example_is_rarely_suggested(kind, demo):
+    example = marked("[Snow|WEATHER] fell", complete_labels=frozenset({"WEATHER"}))
+
+    found = tag(train([*demo[:200], example], kind), [each.text for each in demo[200:]])
+
+    assert sum(span.label == "WEATHER" for spans in found for span in spans) < 5
+
+
 def test_partial_sheets_help(kind, demo):
     partial = [
         replace(each, state="open", spans=each.spans[number % 2 :: 2]) for number, each in enumerate(demo[20:200])

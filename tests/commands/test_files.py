@@ -60,6 +60,7 @@ def test_bootstrap_ranks_every_candidate(ieweb, save, demo):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        (["convert", "out", "--format", "text"], "is also an input"),
         (["train", "raw.txt"], "Not enough labels"),
         (["train", "raw.txt", "--encoder", "big"], "must be none"),
         (["convert", "raw.txt", "absent.txt"], "No file is named absent.txt"),
