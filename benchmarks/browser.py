@@ -49,10 +49,18 @@ def create_first_account(page: Page, link: str, username: str = "ada") -> None:
 
 
 def drag_over(page: Page, start: int, end: int) -> None:
-    """Select these code points of the open document with the mouse."""
+    """Drag the mouse over these code points of the open document."""
     page.wait_for_selector("#editor[data-revision]")
-    first, last = page.evaluate(_EDGES, [start, end])
-    page.mouse.move(*first)
+    drag(page, *edges_of(page, start, end))
+
+
+def edges_of(page: Page, start: int, end: int) -> list[list[float]]:
+    """Where a drag over these code points begins and ends, left to right, once they are in view."""
+    return page.evaluate(_EDGES, [start, end])
+
+
+def drag(page: Page, first: list[float], last: list[float]) -> None:
+    page.mouse.move(first[0], first[1])
     page.mouse.down()
-    page.mouse.move(*last)
+    page.mouse.move(last[0], last[1], steps=2)
     page.mouse.up()

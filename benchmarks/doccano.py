@@ -2,15 +2,13 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 from secrets import token_hex
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -20,11 +18,11 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import PASSWORD
 from benchmarks.server import free_port, wait_for
-from extraction.document import Document, Span
+from benchmarks.stopwatch import SLOW_RUNS, STOPWATCH, VIEWPORT, WARM_UPS, medians, unmarked_words
+from extraction.document import Document
 
 VERSION = "1.8.4"
 PINS = ("marshmallow<4", "setuptools<81", "numpy<2")  # it does not start with their successors
-WARM_UPS, SLOW_RUNS = 2, 5
 
 # doccano draws each line as an SVG, whose <text> carries the line's offsets as `annotatorElement`.
 _HELPERS = """
@@ -33,19 +31,6 @@ window.shows = (text, previous = "") => lines().some(
     ({ textContent }) => text.includes(textContent) && !previous.includes(textContent));
 window.lineAt = (offset) => lines().find(
     ({ annotatorElement: line }) => line?.startOffset <= offset && offset < line.endOffset);
-window.frameAfter = (condition) => new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error(`Still not so: ${condition}`)), 30000);
-    new MutationObserver((_, observer) => {
-        if (!condition()) return;
-        observer.disconnect();
-        requestAnimationFrame(() => resolve(performance.now()));
-    }).observe(document, { subtree: true, childList: true, characterData: true });
-});
-window.stopwatch = (type, condition) => {
-    window.elapsed = new Promise((resolve) => addEventListener(type, ({ timeStamp }) => {
-        resolve(frameAfter(condition).then((now) => now - timeStamp));
-    }, { once: true, capture: true }));
-};
 """
 
 _SAVE = """async ([url, token, span]) => {
@@ -92,18 +77,13 @@ def measure(browser: Browser, documents: Sequence[Document], long: Document, run
                 loads.append(page.evaluate("window.readable"))
         with _editor(browser, client, single, long) as page:
             drags = list(_drags(page, long, count))
-    return {
-        "save_ms": median(saves[WARM_UPS:]),
-        "next_ms": median(turns[WARM_UPS:]),
-        "cold_ms": median(loads[1:]),
-        "long_ms": median(drags[WARM_UPS:]),
-    }
+    return medians(saves, turns, loads, drags)
 
 
 def _saves(page: Page, client: httpx.Client, project: str, document: Document, count: int) -> Iterator[float]:
     example = _call(client, "GET", f"/v1{project}/examples?limit=1")["results"][0]["id"]
     label = _call(client, "GET", f"/v1{project}/span-types")[0]["id"]
-    for start, end in _unmarked_words(document, count):
+    for start, end in unmarked_words(document, count):
         page.wait_for_timeout(150)
         span = {"start_offset": start, "end_offset": end, "label": label}
         yield page.evaluate(_SAVE, [f"/v1{project}/examples/{example}/spans", client.cookies["csrftoken"], span])
@@ -119,7 +99,7 @@ def _turns(page: Page, documents: Sequence[Document]) -> Iterator[float]:
 
 def _drags(page: Page, document: Document, count: int) -> Iterator[float]:
     page.locator(".v-chip-group .v-chip").first.click()
-    for start, end in _unmarked_words(document, count):
+    for start, end in unmarked_words(document, count):
         first, last = page.evaluate(_EDGES, [start, end])
         page.mouse.move(*first)
         page.mouse.down()
@@ -129,19 +109,15 @@ def _drags(page: Page, document: Document, count: int) -> Iterator[float]:
         yield page.evaluate("window.elapsed")
 
 
-def _unmarked_words(document: Document, count: int) -> list[tuple[int, int]]:
-    words = (Span(*word.span(), "") for word in re.finditer(r"\w{3,}", document.text))
-    unmarked = (word for word in words if not any(map(word.overlaps, document.spans)))
-    return [(word.start, word.end) for word in islice(unmarked, count)]
-
-
 @contextmanager
 def _editor(browser: Browser, client: httpx.Client, project: str, first: Document) -> Iterator[Page]:
     """The project's first document, in a signed-in context with an empty cache."""
     url = str(client.base_url)
-    with browser.new_context(base_url=url, viewport={"width": 1360, "height": 820}) as context:
+    with browser.new_context(base_url=url, viewport=VIEWPORT) as context:
         context.add_cookies([{"name": name, "value": value, "url": url} for name, value in client.cookies.items()])
-        context.add_init_script(f"{_HELPERS} window.readable = frameAfter(() => shows({json.dumps(first.text)}));")
+        context.add_init_script(
+            f"{STOPWATCH} {_HELPERS} window.readable = frameAfter(() => shows({json.dumps(first.text)}));"
+        )
         page = context.new_page()
         # Other hosts are on HTTPS. Playwright's routes would hold up every request and turn off the cache.
         devtools = context.new_cdp_session(page)

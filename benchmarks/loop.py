@@ -1,11 +1,8 @@
 """From an edit to retrained suggestions painted in the browser, with real workers."""
 
-import gzip
 import json
-import random
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -13,18 +10,18 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium, create_first_account, drag_over
+from benchmarks.corpus import shuffled_documents
 from benchmarks.server import serving
 from extraction.document import Document
 from extraction.formats import native
-from extraction.formats.conll import document_of
 
 DOCUMENTS, DONE, WORDS, EDITS_PER_DOCUMENT = 20_000, 200, 200, 5
 
-# Resolves, a frame after the page shows suggestions that learned from the next edit, to the time since its key.
+# Resolves, a frame after the page shows suggestions that learned from the next edit, to the time since its mouse-up.
 _STOPWATCH = """() => {
     const { dataset } = document.getElementById("editor");
     const before = Number(dataset.revision);
-    window.elapsed = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
+    window.elapsed = new Promise((resolve) => addEventListener("mouseup", ({ timeStamp }) => {
         const look = () => Number(dataset.revision) > before && Number(dataset.learnedFrom) >= Number(dataset.revision)
             ? requestAnimationFrame(() => resolve(performance.now() - timeStamp))
             : requestAnimationFrame(look);
@@ -34,7 +31,7 @@ _STOPWATCH = """() => {
 
 
 def run(data: Path, quick: bool) -> dict[str, float]:
-    documents = list(_documents(data))
+    documents = list(shuffled_documents(data, DOCUMENTS, WORDS))
     raw = [Document(document.text, document.id) for document in documents[DONE:]]
     with TemporaryDirectory() as name, serving(folder := Path(name)) as server, chromium() as browser:
         with (folder / "corpus.jsonl").open("w", encoding="utf-8") as file:
@@ -59,28 +56,10 @@ def _label(page: Page, document: Document) -> Iterator[float]:
     labels = json.loads(page.text_content("#editor-data") or "")["labels"]
     keys = {label["name"]: label["key"] for label in labels}
     for span in document.spans[:EDITS_PER_DOCUMENT]:
-        drag_over(page, span.start, span.end)
-        page.evaluate(_STOPWATCH)
+        page.keyboard.press("Escape")
         page.keyboard.press(keys[span.label])
+        page.evaluate(_STOPWATCH)
+        drag_over(page, span.start, span.end)
         yield page.evaluate("window.elapsed")
     with page.expect_navigation():
-        page.get_by_role("button", name="Skip").click()
-
-
-def _documents(data: Path) -> Iterator[Document]:
-    """Re-DocRED's sentences, drawn at random into documents of about WORDS words."""
-    sentences: list[tuple[list[str], list[str]]] = []
-    for article in json.loads(gzip.decompress((data / "redocred" / "dev_revised.json.gz").read_bytes())):
-        tags = [["O"] * len(words) for words in article["sents"]]
-        mentions = [mention for entity in article["vertexSet"] for mention in entity]
-        for mention in sorted(mentions, key=lambda mention: mention["pos"][0] - mention["pos"][1]):
-            own, (first, end) = tags[mention["sent_id"]], mention["pos"]
-            if set(own[first:end]) == {"O"}:
-                own[first:end] = [f"{'I' if i else 'B'}-{mention['type']}" for i in range(end - first)]
-        sentences += zip(article["sents"], tags, strict=True)
-    chooser = random.Random(0)
-    for number in range(DOCUMENTS):
-        chosen: list[tuple[list[str], list[str]]] = []
-        while sum(len(words) for words, _ in chosen) < WORDS - 15:
-            chosen.append(chooser.choice(sentences))
-        yield replace(document_of(chosen), id=str(number))
+        page.keyboard.press("#")

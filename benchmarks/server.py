@@ -46,7 +46,7 @@ class Server:
         return subprocess.run(command, env=self.environment, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def setup_link(self) -> str:
-        return wait_for(lambda: re.search(r"http\S+/setup/\S+", self.log.read_text()))[0]
+        return wait_for(lambda: re.search(r"http\S+/welcome/\S+", self.log.read_text()))[0]
 
     def health(self) -> int | None:
         with suppress(httpx.TransportError):

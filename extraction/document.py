@@ -62,12 +62,17 @@ class Document:
     # What a done sheet has every instance of. None stands for all that its file or training set uses.
     complete_labels: frozenset[str] | None = None
     complete_relations: frozenset[str] | None = None
+    document_labels: frozenset[str] = frozenset()
 
     @property
     def source(self) -> str:
         """Where it was read from, if that is known."""
         file, line = self.meta.get("file", ""), self.meta.get("line")
         return f"{file}, line {line}" if file and line else str(file)
+
+    @property
+    def title(self) -> str:
+        return str(self.meta.get("title") or self.source or self.id)
 
     def is_complete_for(self, label: str) -> bool:
         return self.state == "done" and (self.complete_labels is None or label in self.complete_labels)

@@ -1,22 +1,37 @@
 """What every edit of a sheet needs: a revision, history, an event and a pending retrain."""
 
-from collections.abc import Callable
-from datetime import timedelta
+from collections.abc import Callable, Iterable, Sequence
 from typing import Concatenate, NamedTuple, ParamSpec
 from uuid import UUID
 
-from django.utils import timezone
-
 from annotate.actions import jobs
-from annotate.actions.writing import Entry, announce, locked, next_revision
-from annotate.models import Change, Event, Label, Opening, Sheet, Suggestions, User
+from annotate.actions.history import Entry
+from annotate.actions.queue import claim
+from annotate.actions.writing import announce, in_turns, locked, next_revision
+from annotate.models import Change, ChangePart, Event, Label, Project, Rank, Sheet, User
+from annotate.queries.sheets import sheet_shown
 
 Arguments = ParamSpec("Arguments")
 
+_RELATION_TABLES = {"storedrelation", "relationrejection"}
+
 
 class Signature(NamedTuple):
+    """Who edits which document."""
+
+    project: Project
+    document_id: int
     by: User
     edit_id: UUID | None = None
+    is_private: bool = False  # it was made blind, so it is for their own sheet even if that has been merged since
+
+    def change(self, action: str) -> Change:
+        return Change(
+            project=self.project, author=self.by, action=action, edit_id=self.edit_id, undo_rank=Rank.ANNOTATOR
+        )
+
+    def is_repeat(self) -> bool:
+        return self.edit_id is not None and Change.objects.filter(project=self.project, edit_id=self.edit_id).exists()
 
 
 class Mark(NamedTuple):
@@ -31,53 +46,69 @@ class Mark(NamedTuple):
 
 
 class Edit(Entry):
-    def __init__(self, sheet: Sheet, by: User) -> None:
+    def __init__(self, sheet: Sheet, by: User | None) -> None:
         super().__init__(by)
         self.sheet = sheet
 
 
+def sheet_to_edit(signature: Signature) -> Sheet:
+    """In a blind document that is the person's own, made if need be. Call this under the project's lock."""
+    project, document_id, by, _, is_private = signature
+    sheet = sheet_shown(project, document_id, by)
+    if sheet.annotator_id is None and (sheet.is_blind or is_private):
+        sheet, _ = project.sheets.get_or_create(document_id=document_id, annotator=by)
+    return sheet
+
+
 def sheet_action(
-    operation: Callable[Concatenate[Edit, Arguments], None],
-) -> Callable[Concatenate[Sheet, Signature, Arguments], None]:
-    """Callers pass a sheet and a signature in place of the Edit. An edit whose id has been seen does nothing."""
+    action: str,
+) -> Callable[[Callable[Concatenate[Edit, Arguments], None]], Callable[Concatenate[Signature, Arguments], None]]:
+    """Callers pass a Signature in place of the Edit. An edit whose id has been seen does nothing."""
 
-    def action(sheet: Sheet, signature: Signature, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        project, (by, edit_id) = sheet.project, signature
-        with locked(project):
-            if edit_id and project.changes.filter(edit_id=edit_id).exists():
-                return
-            sheet.refresh_from_db(fields=["state", "complete_labels", "complete_relations", "revision"])
-            edit = Edit(sheet, by)
-            operation(edit, *args, **kwargs)
-            if edit.steps or edit_id:
-                name = operation.__name__.replace("_", " ")
-                Change.objects.create(
-                    project=project, sheet=sheet, author=by, action=name, edit_id=edit_id, steps=edit.steps
-                )
-            if edit.steps:
-                sheet.revision = next_revision(project)
-                sheet.save(update_fields=["revision"])
-                _note_opening(sheet)
-                jobs.request(project, "retrain")
-                announce(project, Event.Topic.SHEETS)
+    def decorate(
+        operation: Callable[Concatenate[Edit, Arguments], None],
+    ) -> Callable[Concatenate[Signature, Arguments], None]:
+        def run(signature: Signature, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+            with locked(signature.project):
+                if signature.is_repeat():
+                    return
+                change, sheet = signature.change(action), sheet_to_edit(signature)
+                if signature.edit_id:
+                    change.save()  # even if it changes nothing now, a late repeat must not
+                edit_sheets(change, [sheet], lambda edit: operation(edit, *args, **kwargs))
+                claim(signature.project, signature.document_id, signature.by)
 
-    return action
+        return run
+
+    return decorate
 
 
-def open_document(sheet: Sheet) -> None:
-    """Ask for fresh suggestions. This changes no one's work, and mostly writes nothing."""
-    project = sheet.project
-    latest = project.versions.values_list("pk", flat=True).last()
-    tagged = Suggestions.objects.filter(document=sheet.document_id, source=Suggestions.Source.TAGGER)
-    is_stale = latest is not None and not tagged.filter(version=latest).exists()
-    lately = timezone.now() - timedelta(minutes=1)
-    if is_stale or not Opening.objects.filter(document=sheet.document_id, at__gt=lately).exists():
-        with locked(project):
-            _note_opening(sheet)
-            if is_stale:
-                jobs.request(project, "suggest")
+def edit_sheets(change: Change, sheets: Iterable[Sheet], operation: Callable[[Edit], None]) -> int:
+    """Returns how many sheets it changed. Call this under the project's lock, with sheets read under it."""
+    project, edits = change.project, [Edit(sheet, change.author) for sheet in sheets]
+    for edit in edits:
+        operation(edit)
+    if not (edits := [edit for edit in edits if edit.steps]):
+        return 0
+    if change.pk is None:
+        change.save()
+    ChangePart.objects.bulk_create(ChangePart(change=change, sheet=edit.sheet, steps=edit.steps) for edit in edits)
+    Sheet.objects.filter(pk__in=[edit.sheet.pk for edit in edits]).update(revision=next_revision(project))
+    if shared := [edit for edit in edits if edit.sheet.annotator_id is None]:
+        jobs.request(project, "retrain")
+        if any(step["table"] in _RELATION_TABLES for edit in shared for step in edit.steps):
+            jobs.request_bootstrap(project)
+    announce(project, Event.Topic.SHEETS)
+    return len(edits)
 
 
-def _note_opening(sheet: Sheet) -> None:
-    opening = Opening(document_id=sheet.document_id, project=sheet.project, at=timezone.now())
-    Opening.objects.bulk_create([opening], update_conflicts=True, unique_fields=["document"], update_fields=["at"])
+def edit_many(change: Change, sheet_ids: Sequence[int], operation: Callable[[Edit], None]) -> int:
+    """One change, committed in short turns so that other people can go on working."""
+    changed = 0
+
+    def write(batch: list[int]) -> None:
+        nonlocal changed
+        changed += edit_sheets(change, change.project.sheets.filter(pk__in=batch).order_by("pk"), operation)
+
+    list(in_turns(change.project, sheet_ids, write))
+    return changed

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
 from annotate.actions import jobs
-from annotate.actions.writing import acting, announce
+from annotate.actions.history import acting
+from annotate.actions.writing import announce
 from annotate.models import Event, FactVerdict, RelationType, User
 from annotate.models.facts import fact_key
 from extraction.errors import InputError
@@ -14,7 +15,7 @@ def judge_fact(
     values = [" ".join(value.split()) for value in values]
     if len(values) != type.roles.count() or not all(values):
         raise InputError(f"A fact needs a value for each role: {', '.join(role.name for role in type.roles.all())}.")
-    with acting(type.project, "judge fact", by=by) as entry:
+    with acting(type.project, f"Judge a fact of {type.name}", by=by) as entry:
         key = fact_key(type, values)
         verdict = type.verdicts.filter(key=key).first()
         if status is None:

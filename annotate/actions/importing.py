@@ -11,10 +11,12 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from annotate.actions import jobs
-from annotate.actions.schema import add_label, allow_labels
+from annotate.actions.history import Entry, record
+from annotate.actions.labels import add_label
+from annotate.actions.relation_types import allow_labels
 from annotate.actions.storing import Shelf
-from annotate.actions.writing import Entry, announce, in_turns, locked
-from annotate.models import Change, Event, Project, RelationType, Role, User
+from annotate.actions.writing import announce, in_turns, locked
+from annotate.models import Change, DocumentLabel, Event, Project, RelationType, Role, User
 from extraction import formats
 from extraction.document import Document, check_label_count
 from extraction.formats.inventory import Inventory
@@ -55,9 +57,10 @@ class Import:
         """With the `edit_id` of an interrupted run, it carries on under the same history entry."""
         with locked(project):
             edit_id = edit_id or uuid4()
-            change, _ = Change.objects.get_or_create(project=project, edit_id=edit_id, author=by, action="import")
-            change.steps += self._extend_schema(project, Entry(by)).steps
-            change.save()
+            change, _ = Change.objects.get_or_create(
+                project=project, edit_id=edit_id, author=by, action="Import a file"
+            )
+            record(change, self._extend_schema(project, Entry(by)))
         shelf = Shelf(change)
 
         def write(batch: list[tuple[int, Document]]) -> None:
@@ -119,6 +122,11 @@ class Import:
 
         for name in map(inventory.labels.__getitem__, inventory.labels.counts):
             labels[name] = labels.get(name) or add_label(entry, project, name)
+        document_labels = set(project.document_labels.values_list("name", flat=True))
+        inventory.document_labels.prefer(document_labels)
+        wanted = dict.fromkeys(map(inventory.document_labels.__getitem__, inventory.document_labels.counts))
+        check_label_count(len(document_labels.union(wanted)))
+        entry.create_all([DocumentLabel(project=project, name=name) for name in wanted if name not in document_labels])
         known = set(types)
         for type_name, role_name, label in self._fillers:
             name, role_name = inventory.types[type_name], inventory.roles_of(type_name)[role_name]

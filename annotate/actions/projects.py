@@ -1,11 +1,14 @@
 from itertools import count
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils.text import slugify
 
 from annotate.actions import jobs
-from annotate.actions.writing import acting
-from annotate.models import Membership, Project, Rank, User
+from annotate.actions.history import acting
+from annotate.actions.writing import announce
+from annotate.models import Event, Membership, Project, Rank, Sheet, User
 from extraction.document import check_name
 from extraction.errors import InputError
 
@@ -30,22 +33,36 @@ def find_or_create_project(name: str) -> Project:
     return Project.objects.called(name) or create_project(name, by=None)
 
 
-def update_project(project: Project, *, by: User, **details: str) -> None:
-    with acting(project, "update project", by=by) as entry:
+def update_project(project: Project, *, by: User, **details: Any) -> None:
+    with acting(project, "Change the settings", by=by) as entry:
         if details.get("tagger", project.tagger) != project.tagger:
             jobs.retrain_now(project)
         if details.get("language", project.language) != project.language:
             jobs.request_bootstrap(project)
         entry.update(project, **details)
+        if "blind_percent" in details:
+            _choose_blind_documents(project)
+        announce(project, Event.Topic.SHEETS)
+
+
+def _choose_blind_documents(project: Project) -> None:
+    """Among those that no one has worked on. They follow from the setting, so they need no history of their own."""
+    own_sheets = Sheet.objects.filter(document=OuterRef("document"), annotator__isnull=False)
+    untouched = project.sheets.shared().filter(revision=0).exclude(Exists(own_sheets))
+    untouched.filter(lot__lt=project.blind_below, is_blind=False).update(is_blind=True)
+    untouched.filter(lot__gte=project.blind_below, is_blind=True).update(is_blind=False)
 
 
 def set_member(project: Project, user: User, rank: Rank | None, *, by: User) -> None:
     """Without a rank, the user is removed."""
-    with acting(project, "set member", by=by) as entry:
+    with acting(project, f"Change the role of {user.username}", by=by) as entry:
         membership = project.memberships.filter(user=user).first()
         other_owners = project.memberships.filter(rank=Rank.OWNER).exclude(user=user)
         if membership and membership.rank == Rank.OWNER != rank and not other_owners.exists():
             raise InputError("A project keeps its last owner. Make someone else an owner first.")
+        if rank is None or rank < Rank.ANNOTATOR:  # their documents go back to the queue
+            entry.delete(project.assignments.filter(user=user))
+            project.claims.filter(user=user).delete()
         if rank is None:
             entry.delete([membership] if membership else [])
         elif membership:

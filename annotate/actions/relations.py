@@ -1,83 +1,94 @@
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
-from django.db.models import QuerySet
-
-from annotate.actions import jobs
 from annotate.actions.editing import Edit, Mark, sheet_action
-from annotate.actions.spans import delete_relation, ensure_span
+from annotate.actions.spans import delete_relations, ensure_span
 from annotate.models import Argument, Origin, RelationRejection, RelationType, Role, StoredRelation
 from extraction.document import check_offsets
 from extraction.errors import InputError
 
 
-@sheet_action
-def add_relation(edit: Edit, type: RelationType, marks: Sequence[Mark], origin: Origin = Origin.DRAWN) -> None:
-    """A mark for each role. Those that were only suggestions are accepted."""
-    roles = _roles_for(type, marks)
-    spans = [ensure_span(edit, mark, Origin.ACCEPTED) for mark in marks]
-    edit.delete(_rejections(edit, type, marks))
-    if not _relations(edit, type, marks):
-        relation = edit.create(StoredRelation(sheet=edit.sheet, type=type, author=edit.by, origin=origin))
-        for role, span in zip(roles, spans, strict=True):
-            edit.create(Argument(relation=relation, role=role, span=span))
-        jobs.request_bootstrap(edit.sheet.project, type)
+class Link(NamedTuple):
+    """A relation, named by its content. A role may appear more than once, or not at all."""
+
+    type: RelationType
+    fillers: list[tuple[Role, Mark]]
+
+    def readings(self) -> list[set[tuple[int, ...]]]:
+        """As sets of (role, start, end, label). A symmetric pair has two."""
+        roles, marks = [role.pk for role, _ in self.fillers], [mark for _, mark in self.fillers]
+        orders = [marks, marks[::-1]] if self.type.is_symmetric and len(marks) == 2 else [marks]
+        return [{(role, *mark.packed()) for role, mark in zip(roles, order, strict=True)} for order in orders]
+
+    def pairs(self) -> list[list[list[int]]]:
+        """The places of each pair that the bootstrapper could suggest for it."""
+        roles = list(self.type.roles.all())
+        places = [[mark.packed() for own, mark in self.fillers if own == role] for role in roles]
+        return [list(pair) for pair in product(*places)] if len(roles) == 2 else []
 
 
-@sheet_action
-def remove_relation(edit: Edit, relation_id: int) -> None:
+@sheet_action("Add a relation")
+def add_relation(edit: Edit, link: Link, origin: Origin = Origin.DRAWN, extending: Link | None = None) -> None:
+    """Spans that were only suggestions are accepted. `extending` is the same relation with fewer roles filled."""
+    held = extending.fillers if extending else []
+    if len({role for role, _ in link.fillers}) < 2 or len({mark for _, mark in link.fillers}) < len(link.fillers):
+        raise InputError(f"{link.type.name} joins different spans in at least two roles.")
+    for role, mark in link.fillers:
+        if (role, mark) not in held and mark.label not in role.labels.all():
+            raise InputError(f"The role {role.name} of {link.type.name} does not take {mark.label.name} spans.")
+    spans = [ensure_span(edit, mark, Origin.ACCEPTED) for _, mark in link.fillers]
+    edit.delete(_rejections(edit, link))
+    if extending:
+        delete_relations(edit, _relations(edit, extending))
+    if not _relations(edit, link):
+        relation = edit.create(StoredRelation(sheet=edit.sheet, type=link.type, author=edit.by, origin=origin))
+        edit.create_all(
+            [
+                Argument(relation=relation, role=role, span=span)
+                for (role, _), span in zip(link.fillers, spans, strict=True)
+            ]
+        )
+
+
+@sheet_action("Remove a relation")
+def remove_relation(edit: Edit, link: Link) -> None:
     """It is rejected too, so that it does not come back as a suggestion."""
-    for relation in edit.sheet.relations.filter(pk=relation_id):
-        fillers = defaultdict(list)
-        for role, *place in relation.arguments.order_by("role_id").values_list(
-            "role", "span__start", "span__end", "span__label"
-        ):
-            fillers[role].append(place)
-        type = relation.type
-        delete_relation(edit, relation)
-        if len(fillers) == type.roles.count() == 2:  # only those are ever suggested
-            for places in product(*fillers.values()):
-                edit.create(RelationRejection(sheet=edit.sheet, type=type, places=list(places), author=edit.by))
+    if relations := _relations(edit, link):
+        delete_relations(edit, relations)
+        _reject(edit, link)
 
 
-@sheet_action
-def reject_relation(edit: Edit, type: RelationType, marks: Sequence[Mark]) -> None:
-    _roles_for(type, marks)
-    for mark in marks:
+@sheet_action("Reject a suggested relation")
+def reject_relation(edit: Edit, link: Link) -> None:
+    for _, mark in link.fillers:
         check_offsets(mark.start, mark.end, edit.sheet.document.text)
-    if not _relations(edit, type, marks) and not _rejections(edit, type, marks):
-        places = [mark.packed() for mark in marks]
-        edit.create(RelationRejection(sheet=edit.sheet, type=type, places=places, author=edit.by))
-        jobs.request_bootstrap(edit.sheet.project, type)
+    if not _relations(edit, link):
+        _reject(edit, link)
 
 
-def _roles_for(type: RelationType, marks: Sequence[Mark]) -> list[Role]:
-    roles = list(type.roles.prefetch_related("labels"))
-    if len(marks) != len(roles) or len(set(marks)) < len(marks):
-        raise InputError(f"{type.name} joins {len(roles)} different spans.")
-    for role, mark in zip(roles, marks, strict=True):
-        if mark.label not in role.labels.all():
-            raise InputError(f"The role {role.name} of {type.name} does not take {mark.label.name} spans.")
-    return roles
+def _reject(edit: Edit, link: Link) -> None:
+    if not _rejections(edit, link):
+        edit.create_all(
+            [RelationRejection(sheet=edit.sheet, type=link.type, places=pair, author=edit.by) for pair in link.pairs()]
+        )
 
 
-def _orders(type: RelationType, marks: Sequence[Mark]) -> list[Sequence[Mark]]:
-    return [marks, marks[::-1]] if type.is_symmetric else [marks]
+def _rejections(edit: Edit, link: Link) -> list[RelationRejection]:
+    pairs = link.pairs()
+    pairs += [pair[::-1] for pair in pairs if link.type.is_symmetric]
+    return [
+        rejection for rejection in edit.sheet.relation_rejections.filter(type=link.type) if rejection.places in pairs
+    ]
 
 
-def _rejections(edit: Edit, type: RelationType, marks: Sequence[Mark]) -> list[RelationRejection]:
-    wanted = [[mark.packed() for mark in order] for order in _orders(type, marks)]
-    return [rejection for rejection in edit.sheet.relation_rejections.filter(type=type) if rejection.places in wanted]
-
-
-def _relations(edit: Edit, type: RelationType, marks: Sequence[Mark]) -> list[StoredRelation]:
-    found: list[StoredRelation] = []
-    for order in _orders(type, marks):
-        relations: QuerySet[StoredRelation] = edit.sheet.relations.filter(type=type)
-        for role, mark in zip(type.roles.all(), order, strict=True):
-            relations = relations.filter(
-                arguments__role=role, arguments__span__in=edit.sheet.spans.filter(**mark._asdict())
-            )
-        found += relations
-    return found
+def _relations(edit: Edit, link: Link) -> list[StoredRelation]:
+    near = edit.sheet.relations.filter(
+        type=link.type, arguments__span__start__in=[mark.start for _, mark in link.fillers[:1]]
+    )
+    fillers = defaultdict(set)
+    for relation, *filler in Argument.objects.filter(relation__in=near).values_list(
+        "relation", "role", "span__start", "span__end", "span__label"
+    ):
+        fillers[relation].add(tuple(filler))
+    return list(StoredRelation.objects.filter(pk__in=[pk for pk, own in fillers.items() if own in link.readings()]))

@@ -1,14 +1,16 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
 
-from annotate.actions import jobs
 from annotate.actions.editing import Edit, Mark, sheet_action
-from annotate.models import Label, Origin, Rejection, Sheet, StoredRelation, StoredSpan
-from extraction.document import Span, check_offsets
+from annotate.models import Argument, Label, Origin, Rejection, StoredRelation, StoredSpan
+from extraction.document import Span, check_characters, check_offsets
 from extraction.errors import InputError
+from extraction.formats.native import storable
 from extraction.overlaps import clear_of
 
 
-@sheet_action
+@sheet_action("Add a span")
 def add_span(edit: Edit, mark: Mark, origin: Origin = Origin.DRAWN, instead_of: Label | None = None) -> None:
     """`instead_of` is the label of a suggestion that the person corrected."""
     ensure_span(edit, mark, origin)
@@ -16,86 +18,103 @@ def add_span(edit: Edit, mark: Mark, origin: Origin = Origin.DRAWN, instead_of: 
         _reject(edit, mark._replace(label=instead_of))
 
 
-@sheet_action
+@sheet_action("Relabel a span")
 def relabel_span(edit: Edit, mark: Mark, label: Label) -> None:
     """Its relations are kept."""
-    span, wanted = edit.sheet.spans.filter(**mark._asdict()).first(), mark._replace(label=label)
-    if span is None:
-        raise InputError("That span has been changed or removed elsewhere.")
-    if label != mark.label and edit.sheet.spans.filter(**wanted._asdict()).exists():
-        raise InputError(f"Those words are marked as {label.name} already.")
-    edit.delete(edit.sheet.rejections.filter(**wanted._asdict()))
-    edit.update(span, label_id=label.pk)
+    _move(edit, mark, mark._replace(label=label))
 
 
-@sheet_action
+@sheet_action("Resize a span")
+def reshape_span(edit: Edit, mark: Mark, pieces: Sequence[tuple[int, int]]) -> None:
+    """More than one piece makes it discontinuous. Its relations are kept."""
+    offsets = [offset for piece in pieces for offset in piece]
+    if not offsets or any(earlier >= later for earlier, later in pairwise(offsets)):
+        raise InputError("A span's pieces must be in order, with gaps between them.")
+    wanted = Mark(offsets[0], offsets[-1], mark.label)
+    _check(edit, wanted)
+    _move(edit, mark, wanted, fragments=[list(piece) for piece in pieces] if len(pieces) > 1 else None)
+
+
+@sheet_action("Describe a span")
+def describe_span(edit: Edit, mark: Mark, note: str | None, attributes: Mapping[str, Any]) -> None:
+    """Only what is given changes, so that a colleague's other entries stay. An attribute set to None is removed."""
+    span = _existing(edit, mark)
+    merged = {
+        name: value for name, value in ((span.attributes or {}) | storable(attributes)).items() if value is not None
+    }
+    edit.update(span, note=span.note if note is None else check_characters(note), attributes=merged or None)
+
+
+@sheet_action("Remove a span")
 def remove_span(edit: Edit, mark: Mark) -> None:
     """Its relations go with it. It is rejected too, or the tagger that learned it would suggest it straight back."""
-    for span in edit.sheet.spans.filter(**mark._asdict()):
-        for relation in edit.sheet.relations.filter(arguments__span=span).distinct():
-            delete_relation(edit, relation)
-        edit.delete([span])
+    if spans := list(edit.sheet.spans.filter(**mark._asdict())):
+        delete_spans(edit, spans)
         _reject(edit, mark)
 
 
-@sheet_action
+@sheet_action("Reject a suggestion")
 def reject_span(edit: Edit, mark: Mark) -> None:
     _reject(edit, mark)
 
 
-@sheet_action
-def finish_sheet(edit: Edit, labels: Sequence[Label], accepted: Sequence[Mark] = ()) -> None:
-    """`labels` are those that the person could see. Only a sheet with relations of a type vouches for that type."""
-    add_where_free(edit, accepted, Origin.ACCEPTED_IN_BULK)
-    sheet = edit.sheet
-    relation_types = {*sheet.complete_relations, *sheet.relations.values_list("type", flat=True)}
-    label_ids = {*sheet.complete_labels, *(label.pk for label in labels)}
-    edit.update(
-        sheet, state=Sheet.State.DONE, complete_labels=sorted(label_ids), complete_relations=sorted(relation_types)
-    )
-
-
-@sheet_action
-def reopen_sheet(edit: Edit, state: Sheet.State = Sheet.State.OPEN) -> None:
-    """Skipping a sheet that a colleague has finished meanwhile leaves it done."""
-    if (state, edit.sheet.state) != (Sheet.State.SKIPPED, Sheet.State.DONE):
-        edit.update(edit.sheet, state=state, complete_labels=[], complete_relations=[])
-
-
 def ensure_span(edit: Edit, mark: Mark, origin: Origin) -> StoredSpan:
-    text = edit.sheet.document.text
-    check_offsets(mark.start, mark.end, text)
-    if text[mark.start : mark.end].isspace():
-        raise InputError("A span needs more than white space.")
-    edit.delete(edit.sheet.rejections.filter(**mark._asdict()))
-    return edit.sheet.spans.filter(**mark._asdict()).first() or edit.create(
-        StoredSpan(sheet=edit.sheet, author=edit.by, origin=origin, **mark._asdict())
-    )
+    _check(edit, mark)
+    place = {"sheet": edit.sheet, **mark._asdict()}
+    edit.delete(Rejection.objects.filter(**place))
+    found = next(iter(StoredSpan.objects.filter(**place)), None)
+    return found or edit.create(StoredSpan(author=edit.by, origin=origin, **place))
 
 
 def add_where_free(edit: Edit, marks: Sequence[Mark], origin: Origin) -> None:
     """Passes over what someone has rejected or marked otherwise, perhaps since the page last heard."""
     sheet = edit.sheet
     for mark in marks:
-        check_offsets(mark.start, mark.end, sheet.document.text)
-    rejected = set(sheet.rejections.values_list("start", "end", "label"))
-    wanted = [
-        Span(start, end, str(label.pk)) for start, end, label in set(marks) if (start, end, label.pk) not in rejected
-    ]
+        _check(edit, mark)
+    places = {(start, end, label.pk) for start, end, label in marks}
+    wanted = (
+        Span(start, end, str(label))
+        for start, end, label in sorted(places.difference(sheet.rejections.values_list("start", "end", "label")))
+    )
     taken = (Span(start, end, "") for start, end in sheet.spans.values_list("start", "end"))
+    common = {"sheet": sheet, "author": edit.by, "origin": origin}
     edit.create_all(
         [
-            StoredSpan(
-                sheet=sheet, start=span.start, end=span.end, label_id=int(span.label), author=edit.by, origin=origin
-            )
-            for span in sorted(clear_of(taken, wanted), key=lambda span: span.place)
+            StoredSpan(start=span.start, end=span.end, label_id=int(span.label), **common)
+            for span in clear_of(taken, wanted)
         ]
     )
 
 
-def delete_relation(edit: Edit, relation: StoredRelation) -> None:
-    jobs.request_bootstrap(edit.sheet.project, relation.type)
-    edit.delete([*relation.arguments.all(), relation])
+def delete_spans(edit: Edit, spans: Sequence[StoredSpan]) -> None:
+    delete_relations(edit, edit.sheet.relations.filter(arguments__span__in=spans).distinct())
+    edit.delete(spans)
+
+
+def delete_relations(edit: Edit, relations: Iterable[StoredRelation]) -> None:
+    if relations := list(relations):
+        edit.delete([*Argument.objects.filter(relation__in=relations).order_by("pk"), *relations])
+
+
+def _check(edit: Edit, mark: Mark) -> None:
+    text = edit.sheet.document.text
+    check_offsets(mark.start, mark.end, text)
+    if text[mark.start : mark.end].isspace():
+        raise InputError("A span needs more than white space.")
+
+
+def _existing(edit: Edit, mark: Mark) -> StoredSpan:
+    if span := edit.sheet.spans.filter(**mark._asdict()).first():
+        return span
+    raise InputError("That span has been changed or removed elsewhere.")
+
+
+def _move(edit: Edit, mark: Mark, wanted: Mark, **values: Any) -> None:
+    span = _existing(edit, mark)
+    if wanted != mark and edit.sheet.spans.filter(**wanted._asdict()).exists():
+        raise InputError(f"Those words are marked as {wanted.label.name} already.")
+    edit.delete(edit.sheet.rejections.filter(**wanted._asdict()))
+    edit.update(span, start=wanted.start, end=wanted.end, label_id=wanted.label.pk, **values)
 
 
 def _reject(edit: Edit, mark: Mark) -> None:

@@ -11,6 +11,7 @@ from annotate.models import (
     Rejection,
     Role,
     Sheet,
+    SheetLabel,
     StoredDocument,
     StoredRelation,
     StoredSpan,
@@ -28,14 +29,17 @@ class Shelf:
     def __init__(self, change: Change) -> None:
         self.change, self.project = change, change.project
         self.labels = dict(self.project.labels.values_list("name", "pk"))
+        self.document_labels = dict(self.project.document_labels.values_list("name", "pk"))
         self.types = dict(self.project.relation_types.values_list("name", "pk"))
         roles = Role.objects.filter(relation_type__project=self.project)
         self.roles = {(type, name): pk for type, name, pk in roles.values_list("relation_type__name", "name", "pk")}
-        self.names = Names.of(self.project)
         self.seen: set[str | None] = set()
 
     def put(self, documents: Sequence[Document]) -> list[str | InputError]:
         """What became of each. Call this under the project's lock."""
+        self.project.refresh_from_db(fields=["blind_percent"])
+        if not self._names_are_current():
+            raise InputError("A label or relation type was deleted during the import. Import the file again.")
         rows = self.project.documents.filter(public_id__in=[document.id for document in documents])
         sheets = Sheet.objects.shared().filter(document__in=list(rows.values_list("pk", flat=True)))
         known = {sheet.document.public_id: sheet for sheet in sheets.select_related("document")}
@@ -62,13 +66,23 @@ class Shelf:
         self._store(list(new.values()), filling)
         return outcomes
 
+    def _names_are_current(self) -> bool:
+        tables = (
+            (self.project.labels, self.labels),
+            (self.project.document_labels, self.document_labels),
+            (self.project.relation_types, self.types),
+        )
+        return all(set(table.values_list("pk", flat=True)).issuperset(ids.values()) for table, ids in tables)
+
     def _fault(self, document: Document, sheet: Sheet | None, held: Document | None) -> str | None:
         if document.id in self.seen:
             return f"an earlier line has the id {document.id!r} too"
         if sheet and sheet.document.text != document.text:
             return f"the project has another text with the id {document.id!r}"
-        if held and _has_work(document) and _work(self.names.spell(held)) != _work(document):
+        if held and _has_work(document) and _work(Names.of(self.project).spell(held)) != _work(document):
             return f"the project has other annotations for {document.id!r}, and they were kept"
+        if sheet and sheet.is_blind and _has_work(document) and sheet.document.sheets.exclude(annotator=None).exists():
+            return f"{document.id!r} is being annotated blind"
         for relation in document.relations:
             if unknown := [role for role in relation.args if (relation.label, role) not in self.roles]:
                 return f"the project's relation type {relation.label} has no role called {unknown[0]}"
@@ -91,7 +105,10 @@ class Shelf:
             (sheet, document) for sheet, document in fresh + filling if _has_work(document) and not sheet.revision
         ]
         revision = next_revision(self.project) if worked else 0
+        for sheet, _ in fresh:
+            sheet.is_blind = sheet.lot < self.project.blind_below
         for sheet, document in worked:
+            sheet.is_blind = False
             sheet.state, sheet.revision, sheet.imported_by = document.state, revision, self.change
             sheet.complete_labels = sorted(self.labels[name] for name in document.complete_labels or ())
             sheet.complete_relations = sorted(
@@ -130,6 +147,11 @@ class Shelf:
                 ]
         StoredSpan.objects.bulk_create(spans)
         Rejection.objects.bulk_create(rejections)
+        SheetLabel.objects.bulk_create(
+            SheetLabel(sheet=sheet, label_id=self.document_labels[name], author=self.change.author)
+            for sheet, document in worked
+            for name in sorted(document.document_labels)
+        )
         StoredRelation.objects.bulk_create(relations)
         Argument.objects.bulk_create(arguments)
 
@@ -151,7 +173,7 @@ class Shelf:
 
 
 def _has_work(document: Document) -> bool:
-    return bool(document.spans or document.rejected) or document.state != "open"
+    return bool(document.spans or document.rejected or document.document_labels) or document.state != "open"
 
 
 def _work(document: Document) -> tuple[object, ...]:
@@ -160,4 +182,4 @@ def _work(document: Document) -> tuple[object, ...]:
         (label, frozenset((role, document.spans[i].place) for role, fillers in args.items() for i in fillers))
         for label, args in document.relations
     }
-    return {span.place: span for span in document.spans}, relations, document.state
+    return {span.place: span for span in document.spans}, relations, document.state, document.document_labels

@@ -7,11 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.actions import spans
-from annotate.actions.editing import Mark, Signature, open_document
+from annotate.actions.editing import Mark, Signature
+from annotate.actions.queue import open_document
 from annotate.api.serializers import DocumentSerializer, NewSpanSerializer, SpanSerializer
 from annotate.models import Rank, Sheet
 from annotate.queries.documents import load, with_suggestions
 from annotate.queries.names import Names
+from annotate.queries.sheets import sheet_shown
 from annotate.views.access import project_for, user_of
 from extraction.document import normalised
 from extraction.formats import native
@@ -31,9 +33,11 @@ _BAD_EDITS = {
 def document(request: Request, project: str, id: str) -> Response:
     """Asks for fresh suggestions, as opening the document does, and changes no one's work."""
     sheet = _sheet(request, project, id, Rank.VIEWER)
-    open_document(sheet)
-    loaded = with_suggestions(sheet.project_id, load([sheet.pk]))[sheet.pk]
-    spelled = Names.of(sheet.project).spell(loaded)
+    open_document(sheet.project, sheet.document_id)
+    loaded = load([sheet.pk])
+    if sheet.project.suggests(when_blind=sheet.is_private):
+        loaded = with_suggestions(sheet.project_id, loaded)
+    spelled = Names.of(sheet.project).spell(loaded[sheet.pk])
     suggestions = [native.span_to_json(span) for span in spelled.suggestions]
     return Response(native.to_json(replace(spelled, suggestions=())) | {"suggestions": suggestions})
 
@@ -53,16 +57,14 @@ def add_span(request: Request, project: str, id: str) -> Response:
             {"label": [f"The project has no such label. Its labels: {', '.join(labels) or 'none yet'}."]}
         )
     mark = Mark(given["start"], given["end"], label)
-    spans.add_span(sheet, Signature(user_of(request), given.get("edit_id")), mark)
-    if "edit_id" in given and not sheet.spans.filter(**mark._asdict()).exists():
+    spans.add_span(Signature(sheet.project, sheet.document_id, user_of(request), given.get("edit_id")), mark)
+    if "edit_id" in given and not _sheet(request, project, id, Rank.ANNOTATOR).spans.filter(**mark._asdict()).exists():
         raise ValidationError({"edit_id": ["This id belongs to an earlier edit, whose span is another or is gone."]})
     return Response(form.data | {"label": label.name}, status=201)
 
 
 def _sheet(request: Request, slug: str, public_id: str, rank: Rank) -> Sheet:
     project = project_for(request, slug, rank)
-    documents = project.documents.filter(public_id=public_id)
-    if not (sheet := Sheet.objects.shared().filter(document__in=documents).first()):
+    if not (document_id := project.documents.filter(public_id=public_id).values_list("pk", flat=True).first()):
         raise NotFound("The project has no document with this id.")
-    sheet.project = project
-    return sheet
+    return sheet_shown(project, document_id, user_of(request))

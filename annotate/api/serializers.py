@@ -38,5 +38,6 @@ class DocumentSerializer(serializers.Serializer):
     done = serializers.BooleanField()
     skipped = serializers.BooleanField(required=False)
     complete_for = serializers.DictField(child=serializers.ListField(child=serializers.CharField()), required=False)
+    document_labels = serializers.ListField(child=serializers.CharField(), required=False)
     rejected = SpanSerializer(many=True, required=False)
     suggestions = SuggestionSerializer(many=True)

@@ -7,8 +7,9 @@ from io import BytesIO
 
 from django.db import transaction
 
-from annotate.actions import facts, projects, schema
+from annotate.actions import facts, labels, projects
 from annotate.actions.importing import Import
+from annotate.actions.relation_types import RoleSpec, save_relation_type
 from annotate.models import FactVerdict, Project, RelationType
 from extraction import formats
 from extraction.document import Document
@@ -17,6 +18,11 @@ DESCRIPTION = (
     "300 short texts about invented firms, people and towns, written by a language model. The first 13 come "
     "model-labelled. Correct a few more under Label, and watch five seeds grow into a table under Facts."
 )
+GUIDELINES = """\
+- **ORG** is a firm, institute or union, with any *Ltd* or *Group*.
+- **PER** is a person's name, without a title.
+- **LOC** is a town. In *Tarnby-based*, mark only *Tarnby*.
+"""
 LABELLED = 13
 SEEDS = [
     ("Velora", "Tarnby"),
@@ -37,17 +43,17 @@ def demo_documents() -> list[Document]:
 def create_demo() -> None:
     if Project.objects.filter(slug="demo").exists():
         return
-    project = projects.create_project("Demo", by=None, description=DESCRIPTION)
-    org, person, place = schema.create_labels(project, ["ORG", "PER", "LOC"], by=None)
+    project = projects.create_project("Demo", by=None, description=DESCRIPTION, guidelines=GUIDELINES)
+    org, person, place = labels.create_labels(project, ["ORG", "PER", "LOC"], by=None)
     firm, town, worker = (
-        schema.RoleSpec("org", [org]),
-        schema.RoleSpec("place", [place]),
-        schema.RoleSpec("person", [person]),
+        RoleSpec("org", [org]),
+        RoleSpec("place", [place]),
+        RoleSpec("person", [person]),
     )
-    based_in = schema.save_relation_type(
+    based_in = save_relation_type(
         RelationType(project=project), "based_in", [firm._replace(is_key=True), town], by=None
     )
-    schema.save_relation_type(RelationType(project=project), "works_for", [worker, firm], by=None)
+    save_relation_type(RelationType(project=project), "works_for", [worker, firm], by=None)
     for seed in SEEDS:
         facts.judge_fact(based_in, seed, FactVerdict.Status.SEED, by=None)
 

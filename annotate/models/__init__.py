@@ -1,17 +1,30 @@
-from annotate.models.accounts import ApiToken, Invitation, User
-from annotate.models.annotations import Argument, Origin, Rejection, RelationRejection, StoredRelation, StoredSpan
+from annotate.models.accounts import ApiToken, User
+from annotate.models.annotations import (
+    Argument,
+    Origin,
+    Rejection,
+    RelationRejection,
+    SheetLabel,
+    StoredRelation,
+    StoredSpan,
+)
 from annotate.models.documents import Opening, Sheet, StoredDocument
 from annotate.models.facts import Evidence, Fact, FactVerdict
-from annotate.models.history import Change
+from annotate.models.history import Change, ChangePart
 from annotate.models.jobs import Event, Heartbeat, Job
 from annotate.models.learning import Evaluation, ModelVersion, Suggestions
 from annotate.models.projects import Membership, Project, Rank
-from annotate.models.schema import Label, RelationType, Role, RoleLabel
+from annotate.models.schema import DocumentLabel, Label, RelationType, Role, RoleLabel
+from annotate.models.teams import Assignment, Claim, Invitation
 
 __all__ = [
     "ApiToken",
     "Argument",
+    "Assignment",
     "Change",
+    "ChangePart",
+    "Claim",
+    "DocumentLabel",
     "Evaluation",
     "Event",
     "Evidence",
@@ -33,6 +46,7 @@ __all__ = [
     "Role",
     "RoleLabel",
     "Sheet",
+    "SheetLabel",
     "StoredDocument",
     "StoredRelation",
     "StoredSpan",

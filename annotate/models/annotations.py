@@ -5,7 +5,7 @@ from django.db.models import F, Q
 
 from annotate.models.accounts import User
 from annotate.models.documents import Sheet
-from annotate.models.schema import Label, RelationType, Role
+from annotate.models.schema import DocumentLabel, Label, RelationType, Role
 
 
 class Origin(models.TextChoices):
@@ -13,6 +13,7 @@ class Origin(models.TextChoices):
     ACCEPTED = "accepted"
     ACCEPTED_IN_BULK = "bulk"
     IMPORTED = "imported"
+    MERGED = "merged"  # from annotators' own sheets
 
 
 class Placed(models.Model):
@@ -43,6 +44,15 @@ class Rejection(Placed):
     """The verdict that there is no such span. It is keyed by content, so it outlives every suggestion."""
 
     sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="rejections", db_index=False)
+
+
+class SheetLabel(models.Model):
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="document_labels", db_index=False)
+    label = models.ForeignKey(DocumentLabel, models.RESTRICT, related_name="uses")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sheet", "label"], name="one_use_per_sheet")]
 
 
 class StoredRelation(models.Model):

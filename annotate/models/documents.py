@@ -1,11 +1,10 @@
 import random
 
 from django.db import models
-from django.urls import reverse
 
 from annotate.models.accounts import User
 from annotate.models.history import Change
-from annotate.models.projects import Project
+from annotate.models.projects import LOTS, Project
 from extraction.document import MAX_ID_LENGTH, Document
 
 
@@ -26,11 +25,11 @@ class StoredDocument(models.Model):
 
     @property
     def title(self) -> str:
-        return str(self.meta.get("title") or Document("", meta=self.meta).source or self.public_id)
+        return Document("", self.public_id, self.meta).title
 
 
 def draw_lot() -> int:
-    return random.getrandbits(31)
+    return random.randrange(LOTS)
 
 
 class SheetQuerySet(models.QuerySet["Sheet"]):
@@ -54,6 +53,10 @@ class Sheet(models.Model):
     document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="sheets")
     annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    # On a shared sheet: annotators work on sheets of their own, and it stays empty until a curator merges them.
+    is_blind = models.BooleanField(default=False)
+    finished_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    finished_on = models.DateField(null=True)
     # Ids of the labels and relation types that a done sheet has every instance of.
     complete_labels = models.JSONField(default=list)
     complete_relations = models.JSONField(default=list)
@@ -77,8 +80,10 @@ class Sheet(models.Model):
             ),
         ]
 
-    def get_absolute_url(self) -> str:
-        return reverse("editor", args=[self.project.slug, self.document_id])
+    @property
+    def is_private(self) -> bool:
+        """Whether whoever is shown this sheet is annotating blind."""
+        return self.is_blind or self.annotator_id is not None
 
 
 class Opening(models.Model):

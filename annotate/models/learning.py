@@ -23,7 +23,9 @@ class ModelVersion(models.Model):
 
 class SuggestionsQuerySet(models.QuerySet["Suggestions"]):
     def replace(self, rows: Iterable["Suggestions"]) -> None:
-        updated = ["version", "revision", "spans"]
+        rows, updated = list(rows), ["version", "revision", "is_empty", "spans"]
+        for row in rows:
+            row.is_empty = not row.spans
         Suggestions.objects.bulk_create(
             rows, update_conflicts=True, unique_fields=["document", "source"], update_fields=updated
         )
@@ -40,6 +42,7 @@ class Suggestions(models.Model):
     source = models.CharField(max_length=16, choices=Source)
     version = models.BigIntegerField(default=0)  # the id of the ModelVersion, which may be gone
     revision = models.BigIntegerField(default=0)
+    is_empty = models.BooleanField(default=False)
     spans = models.JSONField()  # [start, end, label id, probability]
 
     objects = SuggestionsQuerySet.as_manager()

@@ -5,6 +5,8 @@ from django.utils.text import slugify
 from annotate.models.accounts import User
 from extraction.document import MAX_NAME_LENGTH
 
+LOTS = 2**31
+
 
 class Rank(models.IntegerChoices):
     """Each may do all that those below it may."""
@@ -31,11 +33,20 @@ class Project(models.Model):
         CRF = "crf", "Conditional random field"
         HMM = "hmm", "Hidden Markov model"
 
+    class Suggesting(models.TextChoices):
+        UNLESS_BLIND = "unless_blind", "Show them, except in blind documents"
+        ALWAYS = "always", "Show them everywhere"
+        NEVER = "never", "Show none"
+
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     slug = models.SlugField(max_length=2 * MAX_NAME_LENGTH, unique=True, allow_unicode=True)
     description = models.TextField(blank=True, max_length=2000)
+    guidelines = models.TextField(blank=True)
     language = models.CharField(max_length=16, default="en")
     tagger = models.CharField(max_length=32, choices=Tagger, default=Tagger.CRF)
+    suggesting = models.CharField(max_length=16, choices=Suggesting, default=Suggesting.UNLESS_BLIND)
+    blind_annotators = models.IntegerField(default=2)
+    blind_percent = models.IntegerField(default=0)  # of the documents
     revision = models.BigIntegerField(default=0)  # counts changes to its sheets
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -47,6 +58,16 @@ class Project(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("documents", args=[self.slug])
+
+    @property
+    def blind_below(self) -> int:
+        """A document is for blind annotation if its lot is less than this."""
+        return LOTS * self.blind_percent // 100
+
+    def suggests(self, *, when_blind: bool) -> bool:
+        return self.suggesting == self.Suggesting.ALWAYS or (
+            self.suggesting != self.Suggesting.NEVER and not when_blind
+        )
 
     @property
     def can_annotate(self) -> bool:

@@ -23,6 +23,17 @@ class Label(models.Model):
         return self.name
 
 
+class DocumentLabel(models.Model):
+    """A label for a whole document."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="document_labels")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_label_per_name")]
+
+
 class RelationType(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="relation_types")
     name = models.CharField(max_length=MAX_NAME_LENGTH)

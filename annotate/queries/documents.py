@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotate.models import Argument, Label, Rejection, Sheet, StoredSpan, Suggestions
+from annotate.models import Argument, Label, Rejection, Sheet, SheetLabel, StoredSpan, Suggestions
 from extraction.batches import in_batches
 from extraction.document import Document, Relation, Span
 from extraction.overlaps import clear_of
@@ -42,6 +42,9 @@ def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, 
         Rejection.objects.filter(sheet__in=sheet_ids).order_by("pk").values_list(*columns[1:5])
     ):
         rejected[sheet].append(Span(start, end, str(label)))
+    document_labels = defaultdict(set)
+    for sheet, label in SheetLabel.objects.filter(sheet__in=sheet_ids).values_list("sheet", "label"):
+        document_labels[sheet].add(str(label))
     relations = _relations(sheet_ids, positions) if with_relations else {}
 
     def document(
@@ -55,6 +58,7 @@ def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, 
             relations=tuple(relations.get(sheet, ())),
             rejected=tuple(rejected[sheet]),
             state=state,
+            document_labels=frozenset(document_labels[sheet]),
             complete_labels=frozenset(map(str, labels)),
             complete_relations=frozenset(map(str, types)),
         )

@@ -1,73 +1,120 @@
 """What the editor's script is given. A place is [start, end, label id], in code points."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from annotate.models import Argument, Evidence, FactVerdict, Project, Sheet, Suggestions
+from annotate.models import Evidence, FactVerdict, Project, Role, Sheet, Suggestions, User
+from annotate.queries import sheets
 from annotate.queries.documents import load, with_suggestions
-from extraction.document import Document
+from annotate.queries.queue import others_at
+from extraction.document import Document, Span
 
 SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 
-
-def schema(project: Project) -> dict[str, Any]:
-    types = [
-        {
-            "id": type.pk,
-            "name": type.name,
-            "roles": [
-                {"name": role.name, "labels": [label.pk for label in role.labels.all()]} for role in type.roles.all()
-            ],
-        }
-        for type in project.relation_types.prefetch_related("roles__labels")
-    ]
-    return {"labels": list(project.labels.values("id", "name", "key", "colour")), "relationTypes": types}
+Json = dict[str, Any]
 
 
-def sheet_state(sheet: Sheet) -> dict[str, Any]:
-    tagged = Suggestions.objects.filter(document=sheet.document_id, source=Suggestions.Source.TAGGER)
-    learned_from = tagged.values_list("revision", flat=True).first()
-    document = with_suggestions(sheet.project_id, load([sheet.pk], with_relations=False))[sheet.pk]
-    relations = _relations(sheet)
+def schema(project: Project) -> Json:
+    def role(role: Role) -> Json:
+        return {"id": role.pk, "name": role.name, "labels": [label.pk for label in role.labels.all()]}
+
+    types = project.relation_types.prefetch_related("roles__labels")
     return {
-        "state": document.state,
-        "completeLabels": sorted(map(int, document.complete_labels or ())),
-        "revision": sheet.revision,
-        "learnedFrom": learned_from,
-        "spans": [[span.start, span.end, int(span.label)] for span in document.spans],
-        "suggestions": [[span.start, span.end, int(span.label), span.probability] for span in document.suggestions],
-        "relations": relations,
-        "suggestedRelations": _suggested_relations(sheet, document, relations),
+        "labels": list(project.labels.values("id", "name", "key", "colour")),
+        "documentLabels": list(project.document_labels.values("id", "name")),
+        "relationTypes": [
+            {"id": type.pk, "name": type.name, "roles": [*map(role, type.roles.all())]} for type in types
+        ],
     }
 
 
-def _relations(sheet: Sheet) -> list[dict[str, Any]]:
-    arguments = Argument.objects.filter(relation__sheet=sheet).order_by("relation", "role_id")
-    places = defaultdict(list)
-    for relation, type, *place in arguments.values_list(
-        "relation", "relation__type", "span__start", "span__end", "span__label"
-    ):
-        places[relation, type].append(place)
-    return [{"id": relation, "type": type, "places": own} for (relation, type), own in places.items()]
+def whole_document(sheet: Sheet, user: User) -> Json:
+    document, counts = sheet.document, sheets.state_counts(sheet.project)
+    return {
+        "id": document.pk,
+        "title": document.title,
+        "text": document.text,
+        "previous": sheets.previous_document(sheet.project, document.pk),
+        "progress": {"done": counts["done"], "all": counts["all"]},
+        "sheet": sheet_state(sheet, user),
+    }
 
 
-def _suggested_relations(sheet: Sheet, document: Document, relations: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def sheet_state(sheet: Sheet, user: User) -> Json:
+    tagged = Suggestions.objects.filter(document=sheet.document_id, source=Suggestions.Source.TAGGER)
+    learned_from = tagged.values_list("revision", flat=True).first()
+    loaded, is_suggesting = load([sheet.pk]), sheet.project.suggests(when_blind=sheet.is_private)
+    document = (with_suggestions(sheet.project_id, loaded) if is_suggesting else loaded)[sheet.pk]
+    relations = [
+        {"type": int(type), "args": [[int(role), _place(document.spans[i])] for role in args for i in args[role]]}
+        for type, args in document.relations
+    ]
+    return {
+        "state": document.state,
+        "isPrivate": sheet.is_private,
+        "others": others_at(sheet, user),
+        "completeLabels": sorted(map(int, document.complete_labels or ())),
+        "documentLabels": sorted(map(int, document.document_labels)),
+        "revision": sheet.revision,
+        "learnedFrom": learned_from,
+        "spans": [_mark(span) for span in document.spans],
+        "suggestions": [_mark(span) for span in document.suggestions],
+        "relations": relations,
+        "suggestedRelations": _suggested_relations(sheet, document, relations) if is_suggesting else [],
+    }
+
+
+def _place(span: Span) -> list[int]:
+    return [span.start, span.end, int(span.label)]
+
+
+def _mark(span: Span) -> Json:
+    mark: Json = (
+        {"place": _place(span)}
+        if span.probability is None
+        else {"place": _place(span), "probability": span.probability}
+    )
+    if span.fragments or span.attributes or span.note:
+        mark |= {"pieces": span.fragments or None, "attributes": dict(span.attributes), "note": span.note}
+    return mark
+
+
+def _suggested_relations(sheet: Sheet, document: Document, relations: list[Json]) -> list[Json]:
     """Those whose spans are still there, and on which neither the sheet nor a fact's verdict has had its say."""
     evidence = Evidence.objects.filter(document=sheet.document_id, probability__gte=SUGGESTED_RELATION)
     evidence = evidence.exclude(fact__type__in=[int(type) for type in document.complete_relations or ()])
     found = list(evidence.values_list("fact__type", "fact__type__is_symmetric", "fact__key", "places", "probability"))
     if not found:
         return []
-    verdicts = FactVerdict.objects.filter(type__in={row[0] for row in found}, key__in={row[2] for row in found})
+    types = {row[0] for row in found}
+    verdicts = FactVerdict.objects.filter(type__in=types, key__in={row[2] for row in found})
     false = set(verdicts.filter(status=FactVerdict.Status.REJECTED).values_list("type", "key"))
-    settled = [(relation["type"], relation["places"]) for relation in relations]
-    settled += sheet.relation_rejections.values_list("type", "places")
-    shown = {(span.start, span.end, int(span.label)) for span in document.spans + document.suggestions}
-    return [
-        {"type": type, "places": places, "probability": probability}
-        for type, is_symmetric, key, places, probability in sorted(found, key=lambda row: row[3])
+    pairs = [(relation["type"], [place for _, place in relation["args"]]) for relation in relations]
+    settled = {str(pair) for pair in [*pairs, *sheet.relation_rejections.values_list("type", "places")]}
+    shown = {tuple(_place(span)) for span in document.spans + document.suggestions}
+    roles = defaultdict(list)
+    for type, role in Role.objects.filter(relation_type__in=types).values_list("relation_type", "pk"):
+        roles[type].append(role)
+    open_ones = [
+        {"type": type, "args": [list(arg) for arg in zip(roles[type], places, strict=True)], "probability": probability}
+        for type, is_symmetric, key, places, probability in sorted(found, key=lambda row: (-row[4], row[3]))
         if (type, key) not in false
-        and (type, places) not in settled
-        and not (is_symmetric and (type, places[::-1]) in settled)
+        and str((type, places)) not in settled
+        and not (is_symmetric and str((type, places[::-1])) in settled)
         and shown.issuperset(map(tuple, places))
     ]
+    return list(_best_per_span(open_ones, relations))
+
+
+def _best_per_span(suggested: list[Json], relations: list[Json]) -> Iterator[Json]:
+    """A list of names gives a guess for every pair. Keep only those that are some span's best of their type."""
+
+    def ends(relation: Json) -> set[tuple[int, ...]]:
+        return {(relation["type"], *place) for _, place in relation["args"]}
+
+    linked = {end for relation in relations for end in ends(relation)}
+    for relation in suggested:
+        if not linked.issuperset(ends(relation)):
+            linked |= ends(relation)
+            yield relation

@@ -11,10 +11,16 @@ class Names:
     labels: dict[str, str]
     types: dict[str, str]
     roles: dict[str, str]
+    document_labels: dict[str, str]
 
     @classmethod
     def of(cls, project: Project) -> "Names":
-        tables = project.labels.all(), project.relation_types.all(), Role.objects.filter(relation_type__project=project)
+        tables = (
+            project.labels.all(),
+            project.relation_types.all(),
+            Role.objects.filter(relation_type__project=project),
+            project.document_labels.all(),
+        )
         return cls(*({str(pk): name for pk, name in table.values_list("pk", "name")} for table in tables))
 
     def spell(self, document: Document) -> Document:
@@ -28,6 +34,7 @@ class Names:
             suggestions=self._spans(document.suggestions),
             rejected=self._spans(document.rejected),
             relations=tuple(relations),
+            document_labels=_known(self.document_labels, document.document_labels),
             complete_labels=_known(self.labels, document.complete_labels),
             complete_relations=_known(self.types, document.complete_relations),
         )

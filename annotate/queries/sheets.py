@@ -1,18 +1,31 @@
-"""The document list, and the order of work."""
+"""Which sheet a person is shown."""
 
-from typing import NamedTuple
+from django.db.models import Count, Exists, OuterRef, Q
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Left
-
-from annotate.models import Project, Sheet, StoredSpan
-
-PAGE_SIZE = 25
+from annotate.models import Project, Sheet, User
+from annotate.models.documents import SheetQuerySet
 
 
-class Page(NamedTuple):
-    sheets: list[Sheet]
-    next_after: int | None
+def sheets_shown(project: Project, user: User) -> SheetQuerySet:
+    """One for each document: their own where it is blind and they have one, and otherwise the shared one.
+
+    No one is ever shown another annotator's own sheet, and a blind document's shared sheet is empty.
+    """
+    siblings = Sheet.objects.filter(document=OuterRef("document"))
+    own = Q(Exists(siblings.filter(is_blind=True)), annotator=user)
+    shared = Q(Q(is_blind=False) | ~Exists(siblings.filter(annotator=user)), annotator=None)
+    return project.sheets.filter(own | shared)
+
+
+def sheet_shown(project: Project, document_id: int, user: User) -> Sheet:
+    """The same for one document, in the few steps that saving a span can afford."""
+    found = Sheet.objects.filter(Q(annotator=None) | Q(annotator=user), document=document_id)
+    sheets = {sheet.annotator_id: sheet for sheet in found if sheet.project_id == project.pk}
+    if not sheets:
+        raise Sheet.DoesNotExist
+    sheet = sheets.get(user.pk, sheets[None]) if sheets[None].is_blind else sheets[None]
+    sheet.project = project
+    return sheet
 
 
 def state_counts(project: Project) -> dict[str, int]:
@@ -20,23 +33,6 @@ def state_counts(project: Project) -> dict[str, int]:
     return {"all": sum(counts.values())} | dict.fromkeys(Sheet.State.values, 0) | counts
 
 
-def page_of(project: Project, *, state: str, search: str, after: int) -> Page:
-    sheets: QuerySet[Sheet] = project.sheets.shared().filter(document__gt=after).order_by("document_id")
-    if state:
-        sheets = sheets.filter(state=state)
-    if search:
-        sheets = sheets.filter(Q(document__text__icontains=search) | Q(document__public_id=search))
-    spans = StoredSpan.objects.filter(sheet=OuterRef("pk")).values("sheet").annotate(count=Count("*")).values("count")
-    described = sheets.annotate(opening=Left("document__text", 220), span_count=Subquery(spans))
-    found: list[Sheet] = list(described.select_related("document").defer("document__text")[: PAGE_SIZE + 1])
-    return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1].document_id if len(found) > PAGE_SIZE else None)
-
-
-def next_open(project: Project, after: int) -> Sheet | None:
-    """In file order, and then from the top."""
-    waiting = project.sheets.shared().filter(state=Sheet.State.OPEN).order_by("document_id")
-    return waiting.filter(document__gt=after).first() or waiting.first()
-
-
-def previous(sheet: Sheet) -> Sheet | None:
-    return sheet.project.sheets.shared().filter(document__lt=sheet.document_id).order_by("document_id").last()
+def previous_document(project: Project, document_id: int) -> int | None:
+    earlier = project.sheets.shared().filter(document__lt=document_id).order_by("document_id")
+    return earlier.values_list("document", flat=True).last()

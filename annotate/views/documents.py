@@ -1,51 +1,99 @@
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 
-from annotate.actions import importing
-from annotate.models import Project, Rank
-from annotate.queries import sheets, status
+from annotate.actions import importing, queue, sheets
+from annotate.actions.bulk import edit_documents
+from annotate.forms.documents import BulkForm, DocumentFilterForm, UploadForm
+from annotate.models import Change, Project, Rank, User
+from annotate.queries import listing, status
+from annotate.queries.sheets import state_counts
 from annotate.views.access import project_view, user_of
-from annotate.views.forms import DocumentFilterForm, UploadForm
-from annotate.views.pages import cleaned, page
+from annotate.views.pages import back, cleaned, page, tell, telling_errors
 from extraction import formats
 from extraction.errors import InputError
 
 
 @project_view(get=Rank.VIEWER)
 def documents(request: HttpRequest, project: Project) -> HttpResponse:
-    filters = DocumentFilterForm(request.GET)
-    filters.is_valid()  # a filter that makes no sense is left out
-    state, search, after = (filters.cleaned_data.get(name) for name in ("state", "search", "after"))
+    form = DocumentFilterForm(request.GET, project)
+    filters = form.filters()
 
     def read() -> dict[str, Any]:
         return {
-            "page": sheets.page_of(project, state=state or "", search=search or "", after=after or 0),
-            "counts": sheets.state_counts(project),
-            "state": state,
-            "search": search,
+            "page": listing.page_of(project, filters, form.cleaned_data.get("after") or 0),
+            "counts": state_counts(project),
+            "filters": filters,
+            "filter_form": form,
+            "meta_keys": partial(listing.meta_keys, project),
             "upload_form": UploadForm(),
-            "imports": status.recent_imports(project),
+            "imports": partial(status.recent_imports, project),
         }
 
-    return page(request, project, "documents.html", read, part="list")
+    return page(request, project, "documents/list.html", read, part="list")
 
 
 @project_view(get=Rank.VIEWER)
 def imports(request: HttpRequest, project: Project) -> HttpResponse:
-    return render(request, "documents.html#imports", {"project": project, "imports": status.recent_imports(project)})
+    return render(
+        request, "documents/list.html#imports", {"project": project, "imports": status.recent_imports(project)}
+    )
 
 
 @project_view(post=Rank.CURATOR)
 def upload(request: HttpRequest, project: Project) -> HttpResponse:
-    try:
+    with telling_errors(request):
         format, files = cleaned(UploadForm(request.POST))["format"], request.FILES.getlist("files")
         if not files:
             raise InputError("Choose at least one file.")
         for file, own_format in [(file, formats.format_of(file.name or "", format)) for file in files]:
             importing.queue_import(project, file, own_format, by=user_of(request))
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect(project)
+
+
+@project_view(post=Rank.CURATOR)
+def bulk(request: HttpRequest, project: Project) -> HttpResponse:
+    """The filters come in the query string, as on the list."""
+    with telling_errors(request):
+        given = cleaned(BulkForm(request.POST))
+        change, count = _act(project, given["action"], _chosen(request, project, given), user_of(request))
+        tell(request, f"{change.action}: {count:,} document{pluralize(count)} changed.", change)
+    return back(request, project.get_absolute_url())
+
+
+def _chosen(request: HttpRequest, project: Project, given: dict[str, Any]) -> list[int]:
+    if given["scope"] == "matching":
+        form = DocumentFilterForm(request.GET, project)
+        cleaned(form)  # a filter that was left out would widen the action
+        return list(islice(listing.matching(project, form.filters()), given["most"]))
+    ticked = [int(id) for id in request.POST.getlist("document") if id.isascii() and id.isdigit() and len(id) < 19]
+    if not ticked:
+        raise InputError("Tick some documents first.")
+    return list(project.documents.filter(pk__in=ticked).values_list("pk", flat=True))
+
+
+def _act(project: Project, action: str, documents: Sequence[int], by: User) -> tuple[Change, int]:
+    edit = partial(edit_documents, project, documents, by=by)
+    match action.split("-"):
+        case ["assign", id]:
+            return queue.assign(project, documents, get_object_or_404(User, pk=id), by=by)
+        case ["unassign"]:
+            return queue.assign(project, documents, None, by=by)
+        case ["label" | "unlabel" as verb, id]:
+            label, is_on = get_object_or_404(project.document_labels, pk=id), verb == "label"
+            return edit(
+                f"{'Add' if is_on else 'Remove'} the label {label.name}",
+                partial(sheets.set_label, label=label, is_on=is_on),
+            )
+        case ["finish"]:
+            return edit(
+                "Mark done", partial(sheets.finish, label_ids=list(project.labels.values_list("pk", flat=True)))
+            )
+        case ["skip"]:
+            return edit("Skip", sheets.skip)
+    return edit("Reopen", sheets.reopen)

@@ -1,52 +1,100 @@
-import json
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
-from annotate.actions.editing import open_document
+from annotate.actions import queue
 from annotate.models import Project, Rank, Sheet
-from annotate.queries import editor, sheets
-from annotate.views.access import project_view, user_of
+from annotate.queries import editor, history, occurrences, sheets
+from annotate.views.access import project_for, project_view, user_of
 from annotate.views.edits import apply_edit
-from annotate.views.pages import page
+from annotate.views.pages import number_in, page
 from extraction.errors import InputError
 
 
-@project_view(get=Rank.VIEWER)
+@project_view(get=Rank.VIEWER, post=Rank.VIEWER)
 def next_document(request: HttpRequest, project: Project, document_id: int = 0) -> HttpResponse:
-    if sheet := sheets.next_open(project, after=document_id):
-        return redirect(sheet)
-    return page(request, project, "nothing_to_label.html", lambda: {"counts": sheets.state_counts(project)})
+    """The editor POSTs, and gets the document ahead of time. Someone who cannot label takes nothing from the queue."""
+    if project.can_annotate:
+        following = queue.draw(project, user_of(request), after=document_id)
+    else:
+        later = project.sheets.shared().filter(document__gt=document_id).order_by("document_id")
+        following = later.values_list("document", flat=True).first()
+    if request.method == "POST":
+        return JsonResponse({"document": following and _whole(request, project, following)})
+    if following:
+        return redirect("editor", project.slug, following)
+    return page(request, project, "editor/nothing_to_label.html", lambda: {"counts": sheets.state_counts(project)})
 
 
 @project_view(get=Rank.VIEWER)
 def document(request: HttpRequest, project: Project, document_id: int) -> HttpResponse:
-    sheet = _sheet(project, document_id)
-
     def read() -> dict[str, Any]:
-        open_document(sheet)
-        schema = editor.schema(project)
-        data = {"text": sheet.document.text, "sheet": editor.sheet_state(sheet), "canEdit": project.can_annotate}
-        around = {"previous": sheets.previous(sheet), "counts": sheets.state_counts(project)}
-        return {"sheet": sheet, "labels": schema["labels"], "data": data | schema, **around}
+        whole = _whole(request, project, document_id)
+        return {"data": {"document": whole, "canEdit": project.can_annotate, **editor.schema(project)}}
 
-    return page(request, project, "editor.html", read)
+    return page(request, project, "editor/page.html", read)
 
 
-@project_view(get=Rank.VIEWER, post=Rank.ANNOTATOR)
+@project_view(get=Rank.VIEWER)
 def sheet_state(request: HttpRequest, project: Project, document_id: int) -> HttpResponse:
-    """A POST makes one edit. Either way, the answer is the sheet as it now stands."""
-    sheet = _sheet(project, document_id)
-    if request.method == "POST":
-        try:
-            apply_edit(sheet, json.loads(request.body), by=user_of(request))
-        except InputError as error:
-            return JsonResponse({"problem": str(error)}, status=422)
-        except (RecursionError, ValueError):
-            return JsonResponse({"problem": "An edit must be JSON."}, status=422)
-    return JsonResponse(editor.sheet_state(sheet))
+    if "whole" in request.GET:
+        return JsonResponse({"document": _whole(request, project, document_id)})
+    sheet = _sheet(request, project, document_id)
+    queue.open_document(project, document_id)
+    return JsonResponse(editor.sheet_state(sheet, user_of(request)))
 
 
-def _sheet(project: Project, document_id: int) -> Sheet:
-    return get_object_or_404(project.sheets.shared(), document=document_id)
+@require_POST
+def edit(request: HttpRequest, slug: str, document_id: int) -> HttpResponse:
+    """Answers with the revision from which the sheet has the edit. Refusals are JSON: the script retries all else."""
+    try:
+        project = project_for(request, slug, Rank.ANNOTATOR)
+        message = apply_edit(project, document_id, request.body, by=user_of(request))
+        return JsonResponse({"revision": _sheet(request, project, document_id).revision, "message": message})
+    except (Http404, Sheet.DoesNotExist):
+        return JsonResponse({"problem": "None of your projects has that document."}, status=404)
+    except (InputError, PermissionDenied, RequestDataTooBig) as error:
+        return JsonResponse({"problem": str(error)}, status=403 if isinstance(error, PermissionDenied) else 422)
+
+
+@project_view(get=Rank.VIEWER)
+def sheet_history(request: HttpRequest, project: Project, document_id: int) -> HttpResponse:
+    sheet = _sheet(request, project, document_id)
+    lines = history.of_sheet(sheet, number_in(request.GET, "before"))
+    older = lines[-1].change.pk if len(lines) == history.SHOWN else None
+    return render(request, "editor/history.html", {"sheet": sheet, "lines": lines, "older": older})
+
+
+@project_view(get=Rank.ANNOTATOR)
+def other_occurrences(request: HttpRequest, project: Project, document_id: int) -> HttpResponse:
+    text = _sheet(request, project, document_id).document.text
+    label = get_object_or_404(project.labels, pk=number_in(request.GET, "label"))
+    phrase = text[number_in(request.GET, "start") or 0 : number_in(request.GET, "end") or 0][:1000]
+    if not phrase.strip():
+        raise Http404
+    is_everywhere = request.GET.get("scope") == "project"
+    found = occurrences.occurrences(project, user_of(request), phrase, label, None if is_everywhere else document_id)
+    listed = found[: occurrences.MOST_OCCURRENCES]
+    context = {
+        "occurrences": listed,
+        "has_more": len(found) > len(listed),
+        "label": label,
+        "is_everywhere": is_everywhere,
+    }
+    return render(request, "editor/occurrences.html", context)
+
+
+def _sheet(request: HttpRequest, project: Project, document_id: int) -> Sheet:
+    try:
+        return sheets.sheet_shown(project, document_id, user_of(request))
+    except Sheet.DoesNotExist:
+        raise Http404 from None
+
+
+def _whole(request: HttpRequest, project: Project, document_id: int) -> dict[str, Any]:
+    sheet = _sheet(request, project, document_id)
+    queue.open_document(project, document_id)
+    return editor.whole_document(sheet, user_of(request))

@@ -1,5 +1,6 @@
 """Reads the editor's edits, and hands each to its action."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -7,71 +8,103 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from annotate.actions import relations, spans
+from annotate.actions import bulk, relations, sheets, spans, undoing
 from annotate.actions.editing import Mark, Signature
-from annotate.models import Origin, Sheet, User
+from annotate.models import Origin, Project, User
 from extraction.errors import InputError
 
 
-def apply_edit(sheet: Sheet, edit: Any, *, by: User) -> None:
+def apply_edit(project: Project, document_id: int, body: bytes, *, by: User) -> str | None:
+    """Returns what the person should be told, if anything."""
     try:
-        signature, action = Signature(by, UUID(edit["id"])), _action(sheet, edit)
+        edit = json.loads(body)
+        signature = Signature(project, document_id, by, UUID(edit["id"]), bool(edit.get("isPrivate")))
+        action = _Reader(project).action(edit)
     except InputError:
         raise
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"This edit is malformed ({type(error).__name__}: {error}).") from None
-    action(sheet, signature)
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
+        raise InputError(f"This edit is malformed ({type(error).__name__}).") from None
+    return action(signature)
 
 
-def _action(sheet: Sheet, edit: dict[str, Any]) -> Callable[[Sheet, Signature], None]:
-    label, relation_type = (
-        _finder(sheet.project.labels.all(), "label"),
-        _finder(sheet.project.relation_types.all(), "relation type"),
-    )
-    origin = Origin.ACCEPTED if edit.get("accepted") else Origin.DRAWN
+class _Reader:
+    def __init__(self, project: Project) -> None:
+        self.labels = project.labels.all()
+        self.types = project.relation_types.prefetch_related("roles__labels")
+        self.document_labels = project.document_labels.all()
 
-    def mark(place: list[int]) -> Mark:
+    def action(self, edit: dict[str, Any]) -> Callable[[Signature], str | None]:
+        origin = Origin.ACCEPTED if edit.get("accepted") else Origin.DRAWN
+        match edit["kind"]:
+            case "add":
+                instead_of = _find(self.labels, edit["insteadOf"]) if edit.get("insteadOf") else None
+                return partial(spans.add_span, mark=self.mark(edit["place"]), origin=origin, instead_of=instead_of)
+            case "relabel":
+                return partial(
+                    spans.relabel_span, mark=self.mark(edit["place"]), label=_find(self.labels, edit["label"])
+                )
+            case "reshape":
+                pieces = [(_number(start), _number(end)) for start, end in edit["pieces"]]
+                return partial(spans.reshape_span, mark=self.mark(edit["place"]), pieces=pieces)
+            case "describe":
+                note = None if edit.get("note") is None else str(edit["note"])
+                return partial(
+                    spans.describe_span,
+                    mark=self.mark(edit["place"]),
+                    note=note,
+                    attributes=dict(edit.get("attributes", {})),
+                )
+            case "remove" | "reject" as kind:
+                return partial(
+                    spans.remove_span if kind == "remove" else spans.reject_span, mark=self.mark(edit["place"])
+                )
+            case "link":
+                extending = self.link(edit["type"], edit["extending"]) if edit.get("extending") else None
+                return partial(
+                    relations.add_relation,
+                    link=self.link(edit["type"], edit["args"]),
+                    origin=origin,
+                    extending=extending,
+                )
+            case "unlink" | "rejectLink" as kind:
+                action = relations.remove_relation if kind == "unlink" else relations.reject_relation
+                return partial(action, link=self.link(edit["type"], edit["args"]))
+            case "classify":
+                return partial(
+                    sheets.label_sheet, label=_find(self.document_labels, edit["label"]), is_on=bool(edit["isOn"])
+                )
+            case "apply":
+                targets = [
+                    (_number(document), _number(start), _number(end)) for document, start, end in edit["targets"]
+                ]
+                return partial(bulk.label_everywhere, label=_find(self.labels, edit["label"]), targets=targets)
+            case "finish":
+                label_ids = [label.pk for label in self.labels if label.pk in edit["labels"]]
+                return partial(sheets.finish_sheet, label_ids=label_ids, accepted=[*map(self.mark, edit["places"])])
+            case "skip":
+                return sheets.skip_sheet
+            case "reopen":
+                return sheets.reopen_sheet
+            case "undo" | "redo" as kind:
+                return partial(undoing.step_back, redo=kind == "redo")
+        raise ValueError
+
+    def mark(self, place: list[int]) -> Mark:
         start, end, label_id = map(_number, place)
-        return Mark(start, end, label(label_id))
+        return Mark(start, end, _find(self.labels, label_id))
 
-    match edit["kind"]:
-        case "add":
-            instead_of = label(edit["insteadOf"]) if edit.get("insteadOf") else None
-            return partial(spans.add_span, mark=mark(edit["place"]), origin=origin, instead_of=instead_of)
-        case "relabel":
-            return partial(spans.relabel_span, mark=mark(edit["place"]), label=label(edit["label"]))
-        case "remove":
-            return partial(spans.remove_span, mark=mark(edit["place"]))
-        case "reject":
-            return partial(spans.reject_span, mark=mark(edit["place"]))
-        case "link":
-            marks = [mark(place) for place in edit["places"]]
-            return partial(relations.add_relation, type=relation_type(edit["type"]), marks=marks, origin=origin)
-        case "unlink":
-            return partial(relations.remove_relation, relation_id=_number(edit["relation"]))
-        case "rejectLink":
-            marks = [mark(place) for place in edit["places"]]
-            return partial(relations.reject_relation, type=relation_type(edit["type"]), marks=marks)
-        case "finish":
-            labels = [label for label in sheet.project.labels.all() if label.pk in edit["labels"]]
-            return partial(spans.finish_sheet, labels=labels, accepted=[mark(place) for place in edit["places"]])
-        case "skip":
-            return partial(spans.reopen_sheet, state=Sheet.State.SKIPPED)
-        case "reopen":
-            return spans.reopen_sheet
-    raise ValueError("no such kind")
+    def link(self, type_id: int, args: list[Any]) -> relations.Link:
+        type = _find(self.types, type_id)
+        return relations.Link(type, [(_find(type.roles.all(), role), self.mark(place)) for role, place in args])
 
 
-def _finder(rows: QuerySet[Any], of: str) -> Callable[[int], Any]:
-    def find(id: int) -> Any:
-        if row := next((row for row in rows if row.pk == id), None):
-            return row
-        raise InputError(f"That {of} is no longer in the project. Reload the page.")
-
-    return find
+def _find(rows: QuerySet[Any], id: int) -> Any:
+    if row := next((row for row in rows if row.pk == id), None):
+        return row
+    raise InputError(f"That {rows.model._meta.verbose_name} is no longer in the project. Reload the page.")
 
 
 def _number(value: object) -> int:
     if type(value) is not int or not 0 <= value < 2**31:
-        raise ValueError("offsets and ids are whole numbers")
+        raise ValueError
     return value

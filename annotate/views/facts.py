@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotate.actions.facts import judge_fact
+from annotate.forms.facts import VerdictForm
 from annotate.models import FactVerdict, Project, Rank, RelationType
 from annotate.models.facts import fact_key
 from annotate.queries import facts
 from annotate.views.access import project_view, user_of
-from annotate.views.forms import VerdictForm
 from annotate.views.pages import cleaned, page
 from extraction.errors import InputError
 

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 from django.template import Library
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
 
 register = Library()
 
@@ -14,3 +16,14 @@ def percent(share: float) -> str:
 @register.filter
 def seconds(duration: timedelta) -> str:
     return f"{duration.total_seconds():,.{2 if duration.total_seconds() < 10 else 0}f} s"
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    """This preset escapes HTML and refuses script links."""
+    return mark_safe(MarkdownIt("js-default").disable("image").render(text))
+
+
+@register.filter
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"

@@ -1,15 +1,17 @@
 """What the pages of a project have in common."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
-from annotate.models import Project
+from annotate.models import Change, Project
 from annotate.queries import status
 from extraction.errors import InputError
 
@@ -37,12 +39,37 @@ def errors_in(form: BaseForm) -> Iterator[None]:
 @contextmanager
 def reporting(request: HttpRequest, success: str) -> Iterator[None]:
     """Tells on the next page how a small form went."""
+    with telling_errors(request):
+        yield
+        tell(request, success)
+
+
+def tell(request: HttpRequest, text: str, change: Change | None = None) -> None:
+    """A message for the next page, with a button that takes the change back."""
+    messages.success(
+        request,
+        text,
+        extra_tags=reverse("revert", args=[change.project.slug, change.pk]) if change and change.pk else "",
+    )
+
+
+@contextmanager
+def telling_errors(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         messages.error(request, str(error))
-    else:
-        messages.success(request, success)
+
+
+def back(request: HttpRequest, otherwise: str) -> HttpResponse:
+    """To the page that the form was on."""
+    came_from = request.headers.get("Referer", "")
+    return redirect(came_from if url_has_allowed_host_and_scheme(came_from, request.get_host()) else otherwise)
+
+
+def number_in(values: Mapping[str, Any], name: str) -> int | None:
+    text = str(values.get(name, ""))
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:

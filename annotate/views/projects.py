@@ -3,11 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from annotate.actions import projects, schema
+from annotate.actions import labels, projects
+from annotate.forms.projects import NewProjectForm
 from annotate.models import Project
 from annotate.queries.sheets import state_counts
 from annotate.views.access import user_of
-from annotate.views.forms import NewProjectForm
 from annotate.views.pages import errors_in
 
 
@@ -19,7 +19,7 @@ def home(request: HttpRequest) -> HttpResponse:
             project = projects.create_project(
                 form.cleaned_data["name"], language=form.cleaned_data["language"], by=user
             )
-            schema.create_labels(project, form.cleaned_data["labels"], by=user)
+            labels.create_labels(project, form.cleaned_data["labels"], by=user)
             return redirect(project)
     listed = [
         (project, state_counts(project)) for project in Project.objects.visible_to(user).prefetch_related("labels")

@@ -133,6 +133,7 @@ def write(documents: Iterable[Document], losses: Counter[str]) -> Iterator[str]:
         spans = longest_first(document.spans)
         losses["overlapping spans dropped"] += len(document.spans) - len(spans)
         losses["discontinuous spans joined"] += sum(bool(span.fragments) for span in spans)
+        losses["document labels dropped"] += len(document.document_labels)
         losses["relations dropped"] += len(document.relations)
         yield f"{DOCUMENT_START}\tO\n\n{''.join(_rows(document.text, spans)).rstrip()}\n\n"
 

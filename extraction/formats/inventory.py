@@ -32,11 +32,12 @@ class Inventory:
     labels: Spellings = field(default_factory=Spellings)
     types: Spellings = field(default_factory=Spellings)
     roles: dict[str, Spellings] = field(default_factory=dict)  # by normalised relation type
+    document_labels: Spellings = field(default_factory=Spellings)
     _marked_labels: set[str] = field(default_factory=set)
     _marked_types: set[str] = field(default_factory=set)
 
     def for_next_file(self) -> "Inventory":
-        return Inventory(self.labels, self.types, self.roles)
+        return Inventory(self.labels, self.types, self.roles, self.document_labels)
 
     def roles_of(self, type: str) -> Spellings:
         return self.roles.setdefault(normalised(type), Spellings())
@@ -44,6 +45,7 @@ class Inventory:
     def add(self, document: Document) -> None:
         self.labels.counts.update([span.label for span in document.spans + document.suggestions + document.rejected])
         self.labels.counts.update(sorted(document.complete_labels or ()))
+        self.document_labels.counts.update(sorted(document.document_labels))
         self._marked_labels.update([span.label for span in document.spans])
         for relation in document.relations:
             self._marked_types.add(relation.label)
@@ -65,6 +67,7 @@ class Inventory:
             suggestions=self._respelled(document.suggestions),
             rejected=self._respelled(document.rejected),
             relations=tuple(relations),
+            document_labels=frozenset(self.document_labels[label] for label in document.document_labels),
             complete_labels=frozenset(self.labels[label] for label in labels) if is_done else None,
             complete_relations=frozenset(self.types[type] for type in types) if is_done else None,
         )

@@ -25,7 +25,19 @@ from extraction.formats.records import Record, numbered_lines, record
 
 MAX_NESTING = 32
 
-_KEYS = {"id", "text", "meta", "spans", "relations", "suggestions", "rejected", "done", "skipped", "complete_for"}
+_KEYS = {
+    "id",
+    "text",
+    "meta",
+    "spans",
+    "relations",
+    "suggestions",
+    "rejected",
+    "done",
+    "skipped",
+    "complete_for",
+    "document_labels",
+}
 _PLAIN_SPAN = {"start", "end", "label"}
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an object", bool: "true or false"}
 
@@ -59,6 +71,8 @@ def to_json(document: Document) -> dict[str, Any]:
     if document.state == "done" and document.complete_labels is not None:
         labels, relations = document.complete_labels, document.complete_relations or ()
         value["complete_for"] = {"labels": sorted(labels), "relations": sorted(relations)}
+    if document.document_labels:
+        value["document_labels"] = sorted(document.document_labels)
     if document.rejected:
         value["rejected"] = [span_to_json(span) for span in document.rejected]
     return value
@@ -106,7 +120,7 @@ def _parse_document(value: dict[str, Any]) -> Document:
     return Document(
         text,
         _parse_id(value.get("id")),
-        _storable(others | _get(value, "meta", dict, {})),
+        storable(others | _get(value, "meta", dict, {})),
         tuple(spans.values()),
         tuple({str(sorted(relation.args.items())) + relation.label: relation for relation in relations}.values()),
         tuple(suggestions),
@@ -114,6 +128,7 @@ def _parse_document(value: dict[str, Any]) -> Document:
         _parse_state(value, has_guesses=any(span.probability is not None for span in listed)),
         _names(complete_for, "labels"),
         _names(complete_for, "relations"),
+        _names(value, "document_labels") or frozenset(),
     )
 
 
@@ -159,7 +174,7 @@ def _parse_span(value: dict[str, Any], text: str, probability: float | None = No
     if isinstance(quoted, str) and quoted.split() != text[start:end].split():
         raise InputError(f"offsets {start} to {end} give {text[start:end][:60]!r}, not {quoted[:60]!r}")
     others = {key: other for key, other in value.items() if key not in (*Span._fields, "text")}
-    attributes = _storable(others | _get(value, "attributes", dict, {}))
+    attributes = storable(others | _get(value, "attributes", dict, {}))
     note = check_characters(_get(value, "note", str, ""))
     fragments = _parse_fragments(_get(value, "fragments", list, []), start, end)
     return Span(start, end, label, probability, fragments, attributes, note)
@@ -214,14 +229,14 @@ def _get(value: dict[str, Any], key: str, kind: type, default: Any = None) -> An
     raise InputError(f'"{key}" is missing' if found is None else f'"{key}" must be {_TYPE_NAMES[kind]}')
 
 
-def _storable(value: Any, depth: int = 0) -> Any:
+def storable(value: Any, depth: int = 0) -> Any:
     """Free-form JSON as both databases can hold it. NaN, which pandas writes for an empty cell, becomes null."""
     if depth > MAX_NESTING:
         raise InputError(f"its metadata is nested more than {MAX_NESTING} deep")
     if isinstance(value, dict):
-        return {check_characters(key): _storable(item, depth + 1) for key, item in value.items()}
+        return {check_characters(key): storable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [_storable(item, depth + 1) for item in value]
+        return [storable(item, depth + 1) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
         return None
     return check_characters(value) if isinstance(value, str) else value

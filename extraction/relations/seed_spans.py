@@ -1,20 +1,18 @@
 """A seed vouches for its own names, so its sentences count even where the tagger has missed them."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from extraction.document import Document, Span
 from extraction.overlaps import clear_of, longest_first
 from extraction.relations.facts import Role
-
-_SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3040-\u9fff]"  # Thai, Lao, Japanese and Chinese put no spaces around a name
+from extraction.text.phrases import pattern_of
 
 
 class SeedSpans:
     def __init__(self, roles: Sequence[Role], seeds: Iterable[Sequence[str]]) -> None:
         self._roles = roles
-        self._seeds = [[(max(value.lower().split(), key=len), _pattern(value)) for value in seed] for seed in seeds]
+        self._seeds = [[(max(value.lower().split(), key=len), pattern_of(value)) for value in seed] for seed in seeds]
 
     def added_to(self, document: Document) -> Document:
         """Where a text has all of a seed's values, they replace the tagger's guesses. People's marks stay."""
@@ -36,8 +34,3 @@ class SeedSpans:
                 for role, (_, pattern) in zip(self._roles, seed, strict=True):
                     for label in sorted(role.labels)[:1]:
                         yield from (Span(*match.span(), label, 1.0) for match in pattern.finditer(text))
-
-
-def _pattern(value: str) -> re.Pattern[str]:
-    words = r"\s+".join(map(re.escape, value.split()))
-    return re.compile(f"(?<!{_SPACED_LETTER}){words}(?!{_SPACED_LETTER})", re.IGNORECASE)

@@ -32,7 +32,7 @@ def serve(options: Namespace) -> int:
     lines = [f"ieweb is running at {site}/", f"Your data is in {settings.HOME}", "Press Ctrl-C to stop."]
     if secret:
         lines.append(
-            f"\nMake the first account with this link, which works once:\n{site}{reverse('setup', args=[secret])}"
+            f"\nMake the first account with this link, which works once:\n{site}{reverse('invitation', args=[secret])}"
         )
 
     with Launcher({"web": [host, str(port)], "interactive": [], "bulk": []}) as launcher:

@@ -19,5 +19,18 @@ export function csrfToken() {
 }
 
 export function isTyping(event) {
-  return event.target.matches("input, textarea, select");
+  return event.target.matches("input:not([type=checkbox]), textarea, select");
 }
+
+export const byId = (id) => document.getElementById(id);
+
+export function button(text, onclick, { key, className = "", ariaLabel = null } = {}) {
+  return element(
+    "button",
+    { className: `small ${className}`, onclick, ariaLabel },
+    text,
+    key && element("kbd", {}, key),
+  );
+}
+
+export const percent = (share) => `${Math.min(99, Math.round(100 * share))}%`;

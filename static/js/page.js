@@ -1,5 +1,6 @@
-// What every page does: signs htmx's requests, and says when one has failed.
+// What every page does: signs htmx's requests, says when one has failed, and sends edits that are still waiting.
 import { csrfToken, element, toast } from "./dom.js";
+import { outbox } from "./outbox.js";
 
 function showTrouble(context, cause) {
   if (context?.request?.method === "POST") {
@@ -25,11 +26,14 @@ document.addEventListener("htmx:error", ({ detail }) => {
 
 document.addEventListener("submit", ({ submitter }) => {
   if (submitter?.dataset.whileSending) {
-    Object.assign(submitter, { textContent: submitter.dataset.whileSending, disabled: true });
+    // A button that is disabled at once would be left out of the form's data.
+    setTimeout(() => Object.assign(submitter, { textContent: submitter.dataset.whileSending, disabled: true }));
   }
 });
 
 document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-close]")) target.closest("dialog").close();
+  if (target.matches("input.link")) target.select();
   for (const menu of document.querySelectorAll(".menu[open]")) {
     menu.open = menu.contains(target) && !target.matches("a");
   }
@@ -37,3 +41,5 @@ document.addEventListener("click", ({ target }) => {
 
 // A page that the Back button brings out of the browser's memory has missed its events.
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+outbox.flush();

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections import Counter
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
@@ -14,11 +15,23 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import chromium, create_first_account, find_chromium
+from benchmarks.browser import chromium, create_first_account, drag_over, find_chromium
 from benchmarks.server import free_port, serving, wait_for
+from extraction.document import Document, Relation
 from extraction.formats import native
+from tests.marked import marked
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
+
+# Gives a project the labels ORG, LOC and PER, a relation type of two roles and one of three, and a document label.
+SCHEMA = marked(
+    "[Velora|ORG] [Tarnby|LOC] [Ada|PER] [Bo|PER]",
+    relations=(
+        Relation("based_in", {"org": (0,), "place": (1,)}),
+        Relation("succession", {"in": (2,), "out": (3,), "firm": (0,)}),
+    ),
+    document_labels=frozenset({"Relevant"}),
+)
 
 
 @contextmanager
@@ -86,13 +99,76 @@ def cookies(server, browser):
 
 
 @pytest.fixture
-def page(server, browser, cookies):
-    with browser.new_context(storage_state=cookies, base_url=server.url) as context:
-        page, errors = context.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
-        yield page
-        assert errors == []
+def visitor(server, browser):
+    """Opens a browser of its own. Any script error in it fails the test."""
+    errors = []
+    with ExitStack() as stack:
+
+        def visitor(**options):
+            context = stack.enter_context(browser.new_context(base_url=server.url, **options))
+            context.on("weberror", lambda failure: errors.append(failure.error))
+            context.on(
+                "console", lambda message: "Content Security Policy" in message.text and errors.append(message.text)
+            )
+            return context.new_page()
+
+        yield visitor
+    assert errors == []
+
+
+@pytest.fixture
+def page(visitor, cookies):
+    return visitor(storage_state=cookies)
+
+
+@pytest.fixture
+def editing(page, project_of, api):
+    """Opens a text in a new project, and gives a reader of what the server has saved of it."""
+
+    def editing(document, taught=None):
+        document = replace(Document(document) if isinstance(document, str) else document, id="open", state="open")
+        slug = project_of([*(taught or [SCHEMA]), document, Document("The next one.", "next")])
+        if not taught:
+            page.goto(f"/projects/{slug}/settings/")
+            page.get_by_label("Suggestions").select_option("never")
+            page.get_by_role("button", name="Save blind annotation").click()
+        page.goto(f"/projects/{slug}/label/")
+
+        def saved(key="spans", id="open", raw=False):
+            expect(page.locator("#saving")).to_have_text("Saved")
+            stored = api.get(f"/{slug}/documents/{id}/").json()
+            found = stored.get(key, [])
+            if raw or key not in ("spans", "rejected"):
+                return found
+            return [(stored["text"][span["start"] : span["end"]], span["label"]) for span in found]
+
+        return saved
+
+    return editing
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def tag(page, words):
+    return page.locator(f'.tag[aria-label^="{words}:"]')
+
+
+def mark(page, text, words, key):
+    drag_over(page, text.index(words), text.index(words) + len(words))
+    press(page, key, "Escape")
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+
+
+def pytest_collection_modifyitems(items):
+    """What happens in the browser alone is the same on both stacks."""
+    items[:] = [item for item in items if not ("postgresql" in item.name and item.get_closest_marker("one_stack"))]
 
 
 @pytest.fixture(scope="package")

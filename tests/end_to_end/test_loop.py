@@ -35,6 +35,7 @@ def test_import_label_retrain_seed_review_export(page, demo):
         for span in document.spans:
             drag_over(page, span.start, span.end)
             page.keyboard.press(KEYS[span.label])
+            page.keyboard.press("Escape")
         with page.expect_navigation():
             page.keyboard.press("Control+Enter")
     expect(page.locator(".tag.suggested").first).to_be_visible()

@@ -9,8 +9,10 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from annotate.actions import projects, schema
+from annotate.actions import projects
 from annotate.actions.importing import Import
+from annotate.actions.labels import create_labels
+from annotate.actions.relation_types import RoleSpec, save_relation_type
 from annotate.jobs.worker import Worker
 from annotate.models import Job, Rank, RelationType, User
 from annotate.models.jobs import QUEUES
@@ -23,7 +25,7 @@ VELORA, TARNBY, NORVIK, ORSK = (0, 6), (13, 19), (25, 31), (38, 42)
 
 def signed_in(user):
     client = Client()
-    client.force_login(user)
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     return client
 
 
@@ -47,21 +49,37 @@ class Editor:
     """Speaks to the server as the editor's script does."""
 
     def __init__(self, client, project, public_id):
-        self.client, self.sheet = client, project.sheets.get(document__public_id=public_id)
-        self.page = reverse("editor", args=[project.slug, self.sheet.document_id])
-        self.url = reverse("sheet", args=[project.slug, self.sheet.document_id])
+        self.client, self.sheet = client, project.sheets.shared().get(document__public_id=public_id)
+        self.page, self.url, self.edits = (
+            reverse(name, args=[project.slug, self.sheet.document_id]) for name in ("editor", "sheet", "edit")
+        )
 
     def post(self, kind, **edit):
         body = json.dumps({"id": uuid4().hex, "kind": kind, **edit})
-        return self.client.post(self.url, body, content_type="application/json")
+        return self.client.post(self.edits, body, content_type="application/json")
 
     def edit(self, kind, **edit):
         response = self.post(kind, **edit)
         assert response.status_code == 200, response.content
-        return response.json()
+        self.message = response.json()["message"]
+        return self.state()
 
     def state(self):
-        return self.client.get(self.url).json()
+        """With each span as its place, and each suggestion as its place and probability."""
+        state = self.client.get(self.url).json()
+        return state | {
+            "marks": state["spans"],
+            "spans": [mark["place"] for mark in state["spans"]],
+            "suggestions": [[*mark["place"], mark["probability"]] for mark in state["suggestions"]],
+        }
+
+
+def link(type, *places):
+    """A relation as the editor sends it, from a place for each role. None leaves a role out."""
+    return {
+        "type": type.pk,
+        "args": [[role.pk, place] for role, place in zip(type.roles.all(), places, strict=False) if place],
+    }
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +100,7 @@ def client(owner):
 @pytest.fixture
 def project(owner):
     project = projects.create_project("News", by=owner)
-    schema.create_labels(project, ["ORG", "LOC", "PER"], by=owner)
+    create_labels(project, ["ORG", "LOC", "PER"], by=owner)
     return project
 
 
@@ -109,10 +127,8 @@ def loc(project):
 
 @pytest.fixture
 def based_in(project, owner):
-    roles = [
-        schema.RoleSpec(name, [project.labels.get(name=label)]) for name, label in [("org", "ORG"), ("place", "LOC")]
-    ]
-    return schema.save_relation_type(RelationType(project=project), "based_in", roles, by=owner)
+    roles = [RoleSpec(name, [project.labels.get(name=label)]) for name, label in [("org", "ORG"), ("place", "LOC")]]
+    return save_relation_type(RelationType(project=project), "based_in", roles, by=owner)
 
 
 @pytest.fixture

@@ -1,35 +1,53 @@
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
 from annotate.actions import accounts, projects
+from annotate.actions.labels import create_document_labels
 from annotate.models import Change, Rank, User
-from annotate.views.urls import project_patterns
+from annotate.views.urls import project_patterns, urlpatterns
 from tests.site.conftest import signed_in
 
-# The least rank that may POST; None where the view takes no POST. Any member may GET, except where noted.
-WRITERS = {
-    "sheet": Rank.ANNOTATOR,
-    "judge": Rank.ANNOTATOR,
-    "retrain": Rank.ANNOTATOR,
-    "upload": Rank.CURATOR,
-    "new-relation-type": Rank.CURATOR,
-    "edit-relation-type": Rank.CURATOR,
-    "delete-relation-type": Rank.CURATOR,
-    "cancel-job": Rank.CURATOR,
-    "add-labels": Rank.CURATOR,
-    "change-label": Rank.CURATOR,
-    "settings": Rank.OWNER,
-    "set-member": Rank.OWNER,
+VIEWER, ANNOTATOR, CURATOR, OWNER = Rank
+# The least rank for GET and for POST. None where the view does not take that method.
+RANKS = {
+    **dict.fromkeys(["documents", "imports", "progress", "history", "export-annotations", "events"], (VIEWER, None)),
+    **dict.fromkeys(["editor", "sheet", "sheet-history", "models", "activity"], (VIEWER, None)),
+    **dict.fromkeys(["first-facts", "facts", "facts-summary", "export-facts"], (VIEWER, None)),
+    **dict.fromkeys(["label", "next-document"], (VIEWER, VIEWER)),
+    **dict.fromkeys(["edit", "judge", "retrain", "revert"], (None, ANNOTATOR)),
+    **dict.fromkeys(["upload", "bulk", "merge-agreed", "cancel-job", "delete-relation-type"], (None, CURATOR)),
+    **dict.fromkeys(["add-labels", "change-label", "change-document-label"], (None, CURATOR)),
+    **dict.fromkeys(["new-relation-type", "edit-relation-type", "adjudicate"], (CURATOR, CURATOR)),
+    **dict.fromkeys(["retire-label", "retire-document-label"], (CURATOR, CURATOR)),
+    **dict.fromkeys(["set-member", "set-blind", "invite", "withdraw-invitation"], (None, OWNER)),
+    "occurrences": (ANNOTATOR, None),
+    "agreement": (CURATOR, None),
+    "settings": (VIEWER, OWNER),
 }
 
 
 @pytest.fixture
-def address(project, editor, based_in, org):
-    parts = {"after": 0, "document_id": editor.sheet.document_id, "type_id": based_in.pk, "label_id": org, "job_id": 1}
-    return lambda pattern, slug=project.slug: reverse(
-        pattern.name, kwargs={"slug": slug} | {name: parts[name] for name in pattern.pattern.converters}
-    )
+def address(project, editor, based_in, org, owner):
+    create_document_labels(project, ["Odd"], by=owner)
+    accounts.invite_member(project, VIEWER)
+    ids = {
+        "after": 0,
+        "document_id": editor.sheet.document_id,
+        "type_id": based_in.pk,
+        "job_id": project.jobs.first().pk,
+        "change_id": project.changes.first().pk,
+        "invitation_id": project.invitations.get().pk,
+    }
+    document_label = project.document_labels.get().pk
+
+    def address(pattern, slug=project.slug):
+        own = ids | {"label_id": document_label if pattern.default_args else org}
+        url = reverse(pattern.name, kwargs={"slug": slug} | {name: own[name] for name in pattern.pattern.converters})
+        return f"{url}?start=0&end=6&label={org}" if pattern.name == "occurrences" else url
+
+    return address
 
 
 every_view = pytest.mark.parametrize("pattern", project_patterns, ids=lambda pattern: pattern.name)
@@ -45,41 +63,54 @@ def test_only_members_get_in(pattern, address, member):
 
 
 @every_view
-def test_a_write_needs_its_rank(pattern, address, member):
-    for rank in Rank:
-        status = signed_in(member(rank)).post(address(pattern)).status_code
-        if pattern.name not in WRITERS:
-            assert status == 405
-        elif rank < WRITERS[pattern.name]:
-            assert status == 403
-        else:
-            assert status in (204, 302, 400, 404, 422)
-
-
-@every_view
-def test_looking_changes_no_ones_work(pattern, address, member):
-    viewer, changes = signed_in(member(Rank.VIEWER)), Change.objects.count()
-
-    response = viewer.get(address(pattern), follow=True)
-
-    assert response.status_code in ((200, 403, 405) if pattern.name in WRITERS else (200,))
-    assert Change.objects.count() == changes
+def test_each_role_gets_what_its_rank_allows_and_looking_changes_nothing(pattern, address, member):
+    clients = {rank: signed_in(member(rank)) for rank in Rank}
+    for method, least in zip(("get", "post"), RANKS[pattern.name], strict=True):
+        for rank, client in clients.items():
+            with transaction.atomic():
+                changes, status = Change.objects.count(), getattr(client, method)(address(pattern)).status_code
+                if least is None or rank < least:
+                    assert status == (403 if least else 405)
+                else:
+                    assert status in ((200, 302) if method == "get" else (200, 204, 302, 400, 422))
+                assert Change.objects.count() == changes or (method == "post" and rank >= least)
+                transaction.set_rollback(True)
 
 
 @pytest.mark.parametrize(
-    "pattern",
-    [
-        each
-        for each in project_patterns
-        if set(each.pattern.converters) & {"type_id", "label_id"} or each.name in ("editor", "sheet")
-    ],
-    ids=str,
+    "pattern", [each for each in project_patterns if each.pattern.converters], ids=lambda each: each.name
 )
-def test_ids_do_not_reach_across_projects(pattern, address, member):
-    outsider = member(None)
-    url = address(pattern, projects.create_project("Mine", by=outsider).slug)
+def test_ids_do_not_reach_across_projects(pattern, address, member, project):
+    outsider = signed_in(user := member(None))
+    url = address(pattern, projects.create_project("Mine", by=user).slug)
+    before = project.changes.count(), project.invitations.count(), project.jobs.unfinished().count()
 
-    assert {signed_in(outsider).get(url).status_code, signed_in(outsider).post(url).status_code} <= {404, 405}
+    responses = outsider.get(url, follow=True), outsider.post(url, follow=True)
+
+    assert not any(
+        word in response.text
+        for response in responses
+        if not response.streaming
+        for word in ("Velora", "based_in", "Odd")
+    )
+    assert (project.changes.count(), project.invitations.count(), project.jobs.unfinished().count()) == before
+
+
+@pytest.mark.parametrize(
+    "pattern", [each for each in urlpatterns if getattr(each, "name", None)], ids=lambda each: each.name
+)
+def test_the_sites_own_pages(pattern, member):
+    url = reverse(pattern.name, args=["guess"] * len(pattern.pattern.converters))
+    visitors = Client(), signed_in(member(OWNER)), signed_in(User.objects.create_superuser("admin"))
+
+    assert [visitor.get(url).status_code for visitor in visitors] == {
+        "projects": [302, 200, 200],
+        "sign-in": [200, 200, 200],
+        "sign-out": [302, 405, 405],
+        "password": [302, 200, 200],
+        "people": [302, 403, 200],
+        "invitation": [404, 404, 404],
+    }[pattern.name]
 
 
 def test_the_list_of_projects_is_the_users_own(project, member):
@@ -89,34 +120,6 @@ def test_the_list_of_projects_is_the_users_own(project, member):
 
 def test_a_write_needs_the_csrf_token(editor, owner):
     forged = Client(enforce_csrf_checks=True)
-    forged.force_login(owner)
+    forged.cookies = signed_in(owner).cookies
 
-    assert forged.post(editor.url).status_code == 403
-
-
-@pytest.mark.django_db
-class TestFirstAccount:
-    FORM = {"username": "ada", "password1": "tarnby-harbour", "password2": "tarnby-harbour"}
-
-    def test_the_link_works_once(self):
-        link = reverse("setup", args=[accounts.invite_first_account()])
-
-        assert Client().post(link, self.FORM | {"password2": "typo"}).status_code == 422
-        assert Client().post(link, self.FORM).status_code == 302
-        assert Client().post(link, self.FORM | {"username": "eve"}).status_code == 404
-        assert list(User.objects.values_list("username", "is_superuser")) == [("ada", True)]
-        assert accounts.invite_first_account() is None
-        assert Client().login(username="ada", password="tarnby-harbour")
-
-    def test_an_older_or_guessed_link_does_not(self):
-        older, _ = accounts.invite_first_account(), accounts.invite_first_account()
-
-        for secret in (older, "guess"):
-            assert Client().post(reverse("setup", args=[secret]), self.FORM).status_code == 404
-
-    def test_a_user_made_for_a_token_has_no_password_and_can_take_the_link(self):
-        accounts.issue_token("ada")
-        assert not User.objects.get().has_usable_password()
-
-        assert Client().post(reverse("setup", args=[accounts.invite_first_account()]), self.FORM).status_code == 302
-        assert User.objects.get().has_usable_password()
+    assert forged.post(editor.edits).status_code == 403

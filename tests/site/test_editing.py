@@ -1,12 +1,15 @@
 from uuid import uuid4
 
 import pytest
-from django.apps import apps
 
-from annotate.actions import schema
-from annotate.models import Argument, Change, Rejection, Sheet, StoredRelation, StoredSpan
+from annotate.actions.labels import create_document_labels, create_labels
+from annotate.actions.projects import create_project
+from annotate.actions.relation_types import RoleSpec, save_relation_type
+from annotate.models import Rejection, RelationType, Sheet, StoredSpan
+from annotate.queries import exports
 from extraction.document import Document
-from tests.site.conftest import NORVIK, ORSK, TARNBY, VELORA, import_documents
+from tests.marked import marked
+from tests.site.conftest import NORVIK, ORSK, TARNBY, VELORA, Editor, import_documents, link
 
 
 def test_a_span_records_its_author_and_origin(editor, org, loc, owner):
@@ -26,7 +29,7 @@ def test_an_edit_sent_twice_is_made_once(editor, org):
     editor.edit("remove", place=[*VELORA, org])
 
     assert editor.edit("add", **first)["spans"] == []
-    assert editor.sheet.changes.count() == 2
+    assert editor.sheet.parts.count() == 2
 
 
 def test_a_burst_of_edits_leaves_one_retrain(editor, project, org):
@@ -45,32 +48,35 @@ def test_a_burst_of_edits_leaves_one_retrain(editor, project, org):
         ("add", lambda org, type: {"place": [0, 6, 999]}, "no longer in the project"),
         ("add", lambda org, type: {"place": ["0", 6.5, org]}, "malformed"),
         ("add", lambda org, type: {"id": 3}, "malformed"),
+        ("reshape", lambda org, type: {"place": [0, 6, org], "pieces": [[5, 9], [0, 6]]}, "in order"),
+        ("apply", lambda org, type: {"label": org, "targets": [[999, 0, 6]]}, "does not fit"),
         ("explode", lambda org, type: {}, "malformed"),
         ("relabel", lambda org, type: {"place": [0, 6, org], "label": org}, "removed elsewhere"),
-        ("link", lambda org, type: {"type": type, "places": [[*VELORA, org], [*NORVIK, org]]}, "does not take ORG"),
+        ("link", lambda org, type: link(type, [*VELORA, org], [*NORVIK, org]), "does not take ORG"),
         ("finish", lambda org, type: {"labels": [org], "places": [[*VELORA, org], [0, 999, org]]}, "does not fit"),
     ],
 )
 def test_a_bad_edit_changes_nothing_and_says_why(editor, org, based_in, kind, edit, cause):
     before = editor.state()
 
-    response = editor.post(kind, **edit(org, based_in.pk))
+    response = editor.post(kind, **edit(org, based_in))
 
     assert response.status_code == 422
     assert cause in response.json()["problem"]
-    assert (editor.state(), editor.sheet.changes.count()) == (before, 0)
+    assert (editor.state(), editor.sheet.parts.count()) == (before, 0)
 
 
 def test_relations_follow_their_spans(editor, org, loc, based_in):
-    link = {"type": based_in.pk, "places": [[*VELORA, org], [*TARNBY, loc]]}
-    editor.edit("link", **link)
-    assert len(editor.edit("link", **link)["relations"]) == 1
+    for _ in range(2):
+        assert len(editor.edit("link", **link(based_in, [*VELORA, org], [*TARNBY, loc]))["relations"]) == 1
 
     [relation] = editor.edit("relabel", place=[*TARNBY, loc], label=org)["relations"]
-    assert relation["places"] == [[*VELORA, org], [*TARNBY, org]]
+    assert relation == link(based_in, [*VELORA, org], [*TARNBY, org])
+    [relation] = editor.edit("reshape", place=[*TARNBY, org], pieces=[[10, 12], ORSK])["relations"]
+    assert relation == link(based_in, [*VELORA, org], [10, 42, org])
 
     state = editor.edit("remove", place=[*VELORA, org])
-    assert (state["relations"], state["spans"]) == ([], [[*TARNBY, org]])
+    assert (state["relations"], state["spans"]) == ([], [[10, 42, org]])
 
 
 def test_a_stale_rejection_does_not_remove_a_span(editor, org):
@@ -91,7 +97,7 @@ def test_a_stale_page_does_not_override_a_colleague(editor, org, loc):
 
 
 def test_done_vouches_only_for_the_labels_that_were_on_screen(editor, project, org, loc, based_in, owner):
-    schema.create_labels(project, ["DATE"], by=owner)
+    create_labels(project, ["DATE"], by=owner)
 
     editor.edit("finish", labels=[org, loc], places=[])
 
@@ -108,29 +114,64 @@ def test_next_goes_on_in_order_and_then_starts_over(client, project, editor):
     assert client.get(f"{last}next/").url == editor.page
 
 
-def test_history_holds_enough_to_undo_every_edit(editor, org, loc, based_in):
-    def snapshot():
-        tables = StoredSpan, Rejection, StoredRelation, Argument
-        return [list(table.objects.order_by("pk").values()) for table in tables], editor.state()["state"]
+def test_a_span_takes_a_note_attributes_and_pieces(editor, org):
+    editor.edit("add", place=[*VELORA, org])
+    editor.edit("describe", place=[*VELORA, org], note="Why?", attributes={"listed": True, "size": "big"})
+    editor.edit("describe", place=[*VELORA, org], attributes={"size": None})
 
-    edits = [
-        ("reject", {"place": [*ORSK, loc]}),
-        ("link", {"type": based_in.pk, "places": [[*NORVIK, org], [*ORSK, loc]]}),
-        ("add", {"place": [*VELORA, org], "insteadOf": loc}),
-        ("relabel", {"place": [*VELORA, org], "label": loc}),
-        ("remove", {"place": [*ORSK, loc]}),
-        ("finish", {"labels": [org], "places": [[*TARNBY, loc]]}),
+    state = editor.edit("reshape", place=[*VELORA, org], pieces=[VELORA, NORVIK])
+
+    assert state["marks"] == [
+        {"place": [0, 31, org], "pieces": [[0, 6], [25, 31]], "attributes": {"listed": True}, "note": "Why?"}
     ]
-    snapshots = []
-    for kind, edit in edits:
-        snapshots.append(snapshot())
-        editor.edit(kind, **edit)
 
-    for change, before in zip(Change.objects.filter(sheet=editor.sheet).order_by("-pk"), snapshots[::-1], strict=True):
-        for step in reversed(change.steps):
-            table = apps.get_model("annotate", step["table"]).objects
-            if step["before"] is None:
-                table.filter(pk=step["id"]).delete()
-            else:
-                table.update_or_create(pk=step["id"], defaults=step["before"])
-        assert snapshot() == before
+
+def test_a_relation_of_three_roles_is_built_a_role_at_a_time(editor, project, org, loc, owner):
+    roles = [RoleSpec(name, project.labels.all()) for name in ("firm", "from", "to")]
+    move = save_relation_type(RelationType(project=project), "move", roles, by=owner)
+    two, three = (link(move, [*VELORA, org], middle, [*ORSK, loc]) for middle in (None, [*TARNBY, loc]))
+    editor.edit("link", **two)
+
+    assert editor.edit("link", **three, extending=two["args"])["relations"] == [three]
+    assert editor.edit("unlink", **three)["relations"] == []
+
+
+def test_a_document_takes_labels_which_are_exported(editor, project, owner):
+    create_document_labels(project, ["Relevant", "Odd"], by=owner)
+    relevant, odd = project.document_labels.all()
+    for label, is_on in [(relevant, True), (odd, True), (relevant, True), (odd, False)]:
+        editor.edit("classify", label=label.pk, isOn=is_on)
+
+    [document] = exports.documents(project)
+    assert document.document_labels == {"Relevant"}
+    import_documents(copy := create_project("Copy", by=None), [document])
+    assert list(exports.documents(copy)) == [document]
+
+
+def test_other_occurrences_are_previewed_applied_and_undone_as_one(client, project, editor, org, loc):
+    import_documents(
+        project, [Document("Velora, VELORA, Veloras and Velora.", "n2"), marked("[Velora|LOC] Velora", id="n3")]
+    )
+    second = Editor(client, project, "n2")
+    second.edit("reject", place=[28, 34, org])
+    editor.edit("add", place=[*VELORA, org])
+
+    def preview(scope):
+        query = {"start": 0, "end": 6, "label": org, "scope": scope}
+        return client.get(f"{editor.page}occurrences/", query).context["occurrences"]
+
+    found = preview("project")
+    assert [(each.title, each.start, each.is_exact) for each in found] == [
+        ("n2", 0, True),
+        ("n2", 8, False),
+        ("n3", 7, True),
+    ]
+    assert preview("document") == []
+
+    editor.edit(
+        "apply", label=org, targets=[[each.document_id, each.start, each.end] for each in found if each.is_exact]
+    )
+    assert (editor.message, second.state()["spans"]) == ("Labelled 2 more as ORG.", [[*VELORA, org]])
+
+    assert editor.edit("undo")["spans"] == [[*VELORA, org]]
+    assert preview("project") == found

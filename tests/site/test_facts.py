@@ -6,7 +6,7 @@ from django.urls import reverse
 from annotate.models import FactVerdict
 from annotate.queries import exports
 from tests.marked import marked
-from tests.site.conftest import Editor, import_documents, work
+from tests.site.conftest import Editor, import_documents, link, work
 
 NEWS = {
     "a": "[Velora|ORG], based in [Tarnby|LOC], grew.",
@@ -99,11 +99,11 @@ def test_found_relations_are_suggested_in_the_editor_until_someone_objects(clien
 def test_a_relation_drawn_in_the_editor_teaches_as_a_seed_does(client, project, judge, based_in):
     editor = Editor(client, project, "e")
 
-    [relation] = editor.edit("link", type=based_in.pk, places=editor.state()["spans"])["relations"]
+    [relation] = editor.edit("link", **link(based_in, *editor.state()["spans"]))["relations"]
     work()
     assert "Halden" in table(based_in)
 
-    editor.edit("unlink", relation=relation["id"])
+    editor.edit("unlink", **relation)
     work()
     assert table(based_in) == {}
 

@@ -124,7 +124,7 @@ def test_an_interrupted_import_carries_on_under_one_history_entry(project, demo)
 
     assert resumed.summary() == "300 added."
     assert list(exports.documents(project)) == demo
-    assert project.changes.get(action="import").added_documents.count() == 300
+    assert project.changes.get(action="Import a file").added_documents.count() == 300
 
 
 def test_an_upload_waits_for_a_worker_and_says_so(client, project):

@@ -1,7 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from annotate.actions import facts, schema
+from annotate.actions import facts
+from annotate.actions.relation_types import RoleSpec, save_relation_type
 from annotate.demo import LABELLED, create_demo
 from annotate.models import Project, Rank, RelationType
 from extraction.document import Document, Span
@@ -26,14 +27,13 @@ def test_a_bad_project_is_not_made(client, name, labels, cause):
     assert not Project.objects.exists()
 
 
-def test_labels_can_change_but_not_take_spans_with_them(client, project, editor, org):
+def test_a_label_is_renamed_and_recoloured_with_its_spans(client, project, editor, org):
     editor.edit("add", place=[*VELORA, org])
 
     def post(**form):
         return client.post(reverse("change-label", args=[project.slug, org]), form, follow=True).text
 
     assert "belongs to LOC" in post(name="FIRM", key="L", colour="rose")
-    assert "1 span has it" in post(delete="")
     assert "saved" in post(name="FIRM", key="f", colour="rose")
     assert editor.sheet.spans.get().label.name == "FIRM"
 
@@ -64,34 +64,29 @@ def test_members_come_and_go_but_the_last_owner_stays(client, project, member):
 
     client.post(url, {"user": user.username, "rank": Rank.VIEWER})
     assert Project.objects.visible_to(user).get().rank == Rank.VIEWER
-    client.post(url, {"user": user.username})
+    client.post(url, {"user": user.username, "remove": ""})
     assert not Project.objects.visible_to(user).exists()
     assert "last owner" in client.post(url, {"user": "owner"}, follow=True).text
-
-
-def test_the_list_filters_searches_and_pages(client, taught):
-    def listed(**query):
-        return client.get(taught.get_absolute_url(), query).context["page"]
-
-    first = listed(state="open")
-    assert [page.sheets[0].document.public_id for page in (first, listed(state="open", after=first.next_after))] == [
-        "demo-061",
-        "demo-086",
-    ]
-    assert [sheet.document.public_id for sheet in listed(search="SEAWEED INTO").sheets] == ["demo-001"]
-    assert len(listed(state="odd", after="x").sheets) == 25
 
 
 def test_users_text_stays_text(client, project, owner):
     spans = Span(0, 8, MARKUP), Span(12, 20, MARKUP)
     import_documents(project, [Document(f"{MARKUP} of <i>y</i> </script>", MARKUP, spans=spans)])
-    roles = [schema.RoleSpec(MARKUP + name, [project.labels.get(name=MARKUP)]) for name in "ab"]
-    type = schema.save_relation_type(RelationType(project=project), MARKUP, roles, by=owner)
+    roles = [RoleSpec(MARKUP + name, [project.labels.get(name=MARKUP)]) for name in "ab"]
+    type = save_relation_type(RelationType(project=project), MARKUP, roles, by=owner)
     facts.judge_fact(type, [MARKUP, "<i>y</i>"], "accepted", by=owner)
-    Project.objects.update(name=MARKUP, description=MARKUP)
+    Project.objects.update(name=MARKUP, description=MARKUP, guidelines=MARKUP)
     work()
 
-    for part in ("", "label/", "models/", "settings/", f"facts/{type.pk}/?status=accepted", f"facts/{type.pk}/edit/"):
+    for part in (
+        "",
+        "label/",
+        "history/",
+        "models/",
+        "settings/",
+        f"facts/{type.pk}/?status=accepted",
+        f"facts/{type.pk}/edit/",
+    ):
         page = client.get(project.get_absolute_url() + part, follow=True).text
         assert "&lt;i&gt;x" in page
         assert "<i>" not in page

@@ -1,169 +1,199 @@
-// What the person can do to a sheet, and what they are in the middle of doing.
+// What the person can do to the open document, and what they are in the middle of doing.
 import { toast } from "../dom.js";
-import { Outbox } from "./outbox.js";
-import { isSuggestion, keyOf, same, viewOf } from "./sheet.js";
-
-// No one can have seen a change that came this shortly before their key press.
-const REACTION_MS = 400;
+import { waysToLink } from "./linking.js";
+import { isSuggestion, linkKey, overlap, piecesOf, placeOf, same } from "./sheet.js";
 
 export class Editor {
   active = null; // the mark that keys act on
   pointedAt = null; // the mark under the pointer
+  cursor = null; // [start, end] of the words selected from the keyboard
   linking = null; // { from, choices }, while two spans are being linked
-  #surprises = {}; // when a model last changed which spans and which relations it suggests
-  #onChange;
+  growing = null; // the mark that the next selection adds a piece to
+  needsRoom = true; // whether the lines may move apart for arcs at the next drawing
+  #lastLink = null;
 
-  constructor({ sheet, labels, relationTypes }, url, onChange) {
-    this.confirmed = sheet;
-    this.labels = new Map(labels.map((label) => [label.id, label]));
-    this.types = new Map(relationTypes.map((type) => [type.id, type]));
-    this.outbox = new Outbox(url, (state) => this.#receive(state));
-    this.#onChange = onChange;
-    this.view = viewOf(sheet, [], []);
+  /** `schema` has the project's labels and types by id, and the current label, which outlasts the document. */
+  constructor(schema, sheet, text, onChange) {
+    Object.assign(this, { schema, sheet, text, onChange });
+    sheet.pinned = () => [this.pointedAt, this.active];
+    sheet.onChange = () => this.update();
   }
 
-  get suggestions() {
-    return this.view.marks.filter(isSuggestion);
+  get marks() {
+    return this.sheet.view.marks;
   }
 
-  select(mark) {
-    if (this.linking && mark && !same(mark.place, this.linking.from.place)) {
-      this.#linkTo(mark);
-    } else {
-      Object.assign(this, { active: mark ?? null, linking: null });
-    }
-    this.#update();
+  pick(mark) {
+    if (this.linking && mark && !same(mark.place, this.linking.from.place)) this.linkTo(this.linking.from, mark);
+    else this.#set({ active: mark ?? null, cursor: null, linking: null, growing: null });
   }
 
-  step(direction) {
-    const { marks } = this.view;
-    const position = marks.findIndex((mark) => this.active && same(mark.place, this.active.place));
-    this.active = marks.at(position < 0 ? Math.min(direction, 0) : (position + direction) % marks.length) ?? null;
-    if (this.linking) this.linking.choices = null;
-    this.#update();
+  letGo() {
+    this.#lastLink = null;
+    this.pick(null);
   }
 
-  /** Labels the selected text or, without any, relabels the active mark. */
-  label(id, selected) {
+  /** To the next of these marks in a direction. Returns whether there was one. */
+  walk(marks, direction) {
+    const here = this.marks.indexOf(this.active);
+    const offset = this.cursor?.[0] ?? (direction > 0 ? -1 : Infinity);
+    const positions = new Map(this.marks.map((mark, position) => [mark, position]));
+    const isAhead = (mark) =>
+      (here < 0 ? mark.place[0] + direction / 2 - offset : positions.get(mark) - here) * direction > 0;
+    const found = direction > 0 ? marks.find(isAhead) : marks.findLast(isAhead);
+    if (found) this.#set({ active: found, cursor: null, linking: this.linking && { from: this.linking.from } });
+    return Boolean(found);
+  }
+
+  moveCursor(range) {
+    if (range) this.#set({ cursor: range, active: null, linking: null });
+  }
+
+  /** Makes a span of these words, or adds them to the span that is waiting for a piece. */
+  mark(range, label = this.schema.current) {
+    if (this.growing) return this.reshape(this.growing, joined([...piecesOf(this.growing), range]));
+    if (!label) return toast("Add a label in Settings first.");
+    const place = [...range, label];
+    const found = this.marks.find((mark) => same(mark.place, place));
+    Object.assign(this, { active: { place }, cursor: null, linking: null });
+    if (found && !isSuggestion(found)) this.update();
+    else this.#send({ kind: "add", place, accepted: Boolean(found) });
+  }
+
+  /** Marks the selected words with it, or relabels the active mark. Either way it is now the current label. */
+  useLabel(id, selected = this.cursor) {
     const { active } = this;
+    this.schema.current = id;
     if (selected) {
-      this.active = null;
-      this.#send({ kind: "add", place: [...selected, id] });
-    } else if (!active) {
-      toast("Select some text first, or click a span to relabel it.");
+      this.mark(selected, id);
     } else if (isSuggestion(active)) {
-      const isRight = active.place[2] === id;
-      this.#settle({
-        kind: "add",
-        place: active.place.with(2, id),
-        accepted: isRight,
-        insteadOf: !isRight && active.place[2],
-      });
-    } else if (active.place[2] !== id) {
+      this.#accept(id);
+    } else if (active && active.place[2] !== id) {
       this.active = { place: active.place.with(2, id) };
       this.#send({ kind: "relabel", place: active.place, label: id });
+    } else {
+      this.update();
     }
   }
 
-  accept() {
-    if (this.linking) this.select(this.active);
-    else if (isSuggestion(this.active)) this.label(this.active.place[2]);
-    else this.select(this.#suggestionAfter(this.active));
+  confirm() {
+    if (this.linking) this.pick(this.active);
+    else if (this.cursor) this.mark(this.cursor);
+    else if (isSuggestion(this.active)) this.#accept(this.active.place[2]);
+    else this.walk(this.sheet.suggestions, 1);
   }
 
   discard() {
     if (this.active) this.#settle({ kind: isSuggestion(this.active) ? "reject" : "remove", place: this.active.place });
   }
 
-  startLink() {
-    if (!this.types.size) toast("Define a relation type on the Facts tab first.");
-    else if (!this.active) toast("Click a span first.");
-    else this.linking = { from: this.active, choices: null };
-    this.#update();
+  /** A suggestion that is resized becomes a span. */
+  reshape(mark, pieces) {
+    const place = placeOf(pieces, mark.place[2]);
+    Object.assign(this, { active: { place }, cursor: null, growing: null });
+    if (keyOfPieces(pieces) === keyOfPieces(piecesOf(mark))) this.update();
+    else this.#send(isSuggestion(mark) ? { kind: "add", place } : { kind: "reshape", place: mark.place, pieces });
   }
 
-  link({ type, places }) {
-    Object.assign(this, { active: null, linking: null });
-    this.#send({ kind: "link", type, places });
+  describe(mark, details) {
+    this.#send({ kind: "describe", place: mark.place, ...details });
+  }
+
+  startPiece() {
+    if (!this.active || isSuggestion(this.active)) toast("Pick one of your spans first.");
+    else this.#set({ growing: this.active });
+  }
+
+  startLink() {
+    if (!this.schema.types.size) toast("Define a relation type on the Facts tab first.");
+    else if (!this.active) toast("Pick a span first.");
+    else this.#set({ linking: { from: this.active } });
+  }
+
+  /** Asks only where more than one thing could be meant. The relation just made is the first to be added to. */
+  linkTo(from, to) {
+    const ways = waysToLink(from.place, to.place, this.schema.types, this.sheet.view.relations);
+    const onward = ways.filter(
+      ({ type, extending }) => extending && linkKey({ type, args: extending }) === this.#lastLink,
+    );
+    const choices = onward.length ? onward : ways;
+    if (choices.length === 1) return this.link(choices[0]);
+    const names = [from, to].map(({ place }) => this.schema.labels.get(place[2])?.name);
+    if (!choices.length) toast(`No relation type joins ${names.join(" and ")}.`);
+    this.#set({ active: to, linking: choices.length ? { from, choices } : null });
+  }
+
+  link({ type, args, extending }) {
+    this.#lastLink = linkKey({ type, args });
+    Object.assign(this, { active: null, linking: null, needsRoom: true });
+    this.#send({ kind: "link", type, args, extending });
   }
 
   judgeRelation(relation, isRight) {
-    const { type, places, id } = relation;
     if (this.#isTooSoon("relations")) return;
-    if (isRight) this.#send({ kind: "link", type, places, accepted: true });
-    else if (isSuggestion(relation)) this.#send({ kind: "rejectLink", type, places });
-    else this.#send({ kind: "unlink", type, places, relation: id });
+    const kind = isRight ? "link" : isSuggestion(relation) ? "rejectLink" : "unlink";
+    this.#send({ kind, type: relation.type, args: relation.args, accepted: true });
   }
 
-  /** These resolve to whether the edit was saved. */
-  async finish({ acceptAll }) {
+  /** Returns whether it went ahead. */
+  finish({ acceptAll }) {
     if (acceptAll && this.#isTooSoon("marks")) return false;
-    const places = acceptAll ? this.suggestions.map(({ place }) => place) : [];
-    return this.setState("finish", { places, labels: [...this.labels.keys()] });
+    const places = acceptAll ? this.sheet.suggestions.map(({ place }) => place) : [];
+    this.act("finish", { places, labels: [...this.schema.labels.keys()] });
+    return true;
   }
 
-  setState(kind, details) {
-    Object.assign(this, { active: null, linking: null });
-    return this.#send({ kind, ...details });
+  /** An edit of the sheet as a whole. */
+  act(kind, details) {
+    Object.assign(this, { active: null, cursor: null, linking: null, growing: null });
+    this.#send({ kind, ...details });
   }
 
-  #linkTo(mark) {
-    const ends = [this.linking.from.place, mark.place];
-    const choices = [...this.types.values()].flatMap(({ id, roles }) => {
-      const fits = (places) => roles.length === 2 && roles.every(({ labels }, i) => labels.includes(places[i][2]));
-      // Where both orders fit, the one that the person chose is meant.
-      return [ends, ends.toReversed()]
-        .filter(fits)
-        .slice(0, 1)
-        .map((places) => ({ type: id, places }));
-    });
-    if (choices.length === 1) return this.link(choices[0]);
-    if (!choices.length)
-      toast(`No relation type joins ${ends.map((place) => this.labels.get(place[2])?.name).join(" and ")}.`);
-    Object.assign(this, { active: mark, linking: choices.length ? { ...this.linking, choices } : null });
+  update() {
+    this.sheet.update();
+    this.active &&= this.marks.find(({ place }) => same(place, this.active.place)) ?? null;
+    this.onChange();
+  }
+
+  #accept(label) {
+    const { place } = this.active;
+    const isRight = place[2] === label;
+    this.#settle({ kind: "add", place: place.with(2, label), accepted: isRight, insteadOf: !isRight && place[2] });
   }
 
   /** Deals with the active mark and, if it was a suggestion, moves on to the next. */
   #settle(edit) {
-    this.active = isSuggestion(this.active) ? this.#suggestionAfter(this.active) : null;
+    const isLater = ({ place }) => place[0] > edit.place[0] && !overlap(place, edit.place);
+    this.active = (isSuggestion(this.active) && this.sheet.suggestions.find(isLater)) || null;
     this.linking = null;
     this.#send(edit);
   }
 
-  #suggestionAfter(mark) {
-    return this.suggestions.find(({ place }) => !mark || place[0] > mark.place[0]) ?? null;
-  }
-
   #isTooSoon(part) {
-    const isTooSoon = performance.now() - this.#surprises[part] < REACTION_MS;
+    const isTooSoon = this.sheet.hasJustChanged(part);
     if (isTooSoon) toast("The suggestions changed just now. Have a look, then try again.");
     return isTooSoon;
   }
 
   #send(edit) {
     this.pointedAt = null;
-    const saved = this.outbox.send(edit);
-    this.#update();
-    return saved;
+    this.sheet.send(edit);
+    this.update();
   }
 
-  #receive(state) {
-    const before = this.#suggested();
-    if (state) this.confirmed = state;
-    this.#update();
-    for (const [part, now] of Object.entries(this.#suggested())) {
-      if (now !== before[part]) this.#surprises[part] = performance.now();
-    }
+  #set(values) {
+    Object.assign(this, values).update();
   }
+}
 
-  #suggested() {
-    const relations = this.view.relations.map(({ type, places }) => keyOf([type, places]));
-    return { marks: keyOf(this.suggestions.map(({ place }) => place)), relations: keyOf(relations) };
-  }
+const keyOfPieces = (pieces) => pieces.join(";");
 
-  #update() {
-    this.view = viewOf(this.confirmed, this.outbox.edits, [this.pointedAt, this.active].filter(isSuggestion));
-    this.active &&= this.view.marks.find(({ place }) => same(place, this.active.place)) ?? null;
-    this.#onChange();
+/** In order, with those that touch made one. */
+function joined(pieces) {
+  const result = [];
+  for (const [start, end] of pieces.toSorted((one, other) => one[0] - other[0])) {
+    if (result.length && start <= result.at(-1)[1]) result.at(-1)[1] = Math.max(result.at(-1)[1], end);
+    else result.push([start, end]);
   }
+  return result;
 }

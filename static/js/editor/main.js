@@ -1,109 +1,90 @@
-// Connects the editor to the page: its keys, its pointer and its live updates.
-import { isTyping } from "../dom.js";
-import { Editor } from "./editor.js";
-import { Overlay } from "./overlay.js";
-import { drawBars, drawRelations, popoverContent } from "./panels.js";
-import { Text } from "./text.js";
+// Connects the parts of the editor to the page.
+import { byId } from "../dom.js";
+import { drawBars } from "./bars.js";
+import { Desk } from "./desk.js";
+import { drawInspector } from "./inspector.js";
+import { COMMANDS, listenToKeys } from "./keys.js";
+import { listenToPointer } from "./pointer.js";
+import { drawPopover } from "./popover.js";
+import { drawRelations } from "./relations.js";
+import { isSuggestion } from "./sheet.js";
 
-const data = JSON.parse(document.getElementById("editor-data").textContent);
-const root = document.getElementById("editor");
-const page = document.getElementById("page");
-const text = new Text(document.getElementById("text"), data.text);
-const editor = new Editor(data, root.dataset.url, draw);
-const overlay = new Overlay(text, editor.labels);
-let pointedRelation = [];
-let wholeWords = true;
-let drawnPart;
+const TYPE_COLOURS = ["violet", "teal", "rose", "orange", "blue", "green"];
+
+const data = JSON.parse(byId("editor-data").textContent);
+const root = byId("editor");
+const schema = {
+  canEdit: data.canEdit,
+  labels: new Map(data.labels.map((label) => [label.id, label])),
+  types: new Map(
+    data.relationTypes.map((type, i) => [type.id, { ...type, colour: TYPE_COLOURS[i % TYPE_COLOURS.length] }]),
+  ),
+  current: data.labels[0]?.id,
+};
+const desk = new Desk(schema, draw);
+let shownHistory;
 
 function draw() {
-  const active = [editor.active, editor.linking?.from].filter(Boolean).map(({ place }) => place);
-  drawnPart = text.nearby().join();
-  overlay.draw(editor.view.marks, [...active, ...pointedRelation]);
-  overlay.showPopover(editor.active?.place, data.canEdit ? popoverContent(editor) : []);
-  drawRelations(editor, text, { canEdit: data.canEdit, onPoint: pointAtRelation });
-  drawBars(editor);
-  page.classList.toggle("linking", Boolean(editor.linking));
-  Object.assign(root.dataset, { revision: editor.confirmed.revision, learnedFrom: editor.confirmed.learnedFrom });
+  const { editor, overlay } = desk;
+  const { active, linking, cursor, text, sheet } = editor;
+  overlay.draw({ makeRoom: editor.needsRoom });
+  editor.needsRoom = false;
+  overlay.drawHandles(schema.canEdit && !linking && active);
+  drawPopover(desk);
+  drawRelations(desk, (litRelation) => desk.overlay.draw({ litRelation }));
+  drawInspector(desk);
+  drawBars(desk);
+  drawHistory();
+  const range = cursor ?? active?.place;
+  const role = active && `, ${isSuggestion(active) ? "suggested " : ""}${schema.labels.get(active.place[2])?.name}`;
+  const spoken = range ? text.slice(range[0], Math.min(range[1], range[0] + 200)) + (role ?? "") : "";
+  if (byId("spoken").textContent !== spoken) byId("spoken").textContent = spoken;
+  byId("page").classList.toggle("linking", Boolean(linking));
+  Object.assign(root.dataset, { revision: sheet.confirmed.revision, learnedFrom: sheet.confirmed.learnedFrom });
 }
 
-function pointAtRelation(places) {
-  pointedRelation = places;
-  draw();
+function drawHistory() {
+  const url = `${desk.url}${desk.document.id}/history/?revision=${desk.editor.sheet.confirmed.revision}`;
+  if (!byId("history").open || shownHistory === url) return;
+  shownHistory = url;
+  htmx.ajax("GET", url, { source: "#history", target: "#history ul" });
 }
 
-function applyLabel(id) {
-  editor.label(id, text.selected({ wholeWords }));
-  getSelection().removeAllRanges();
+for (const button of document.querySelectorAll("[data-command]")) {
+  button.addEventListener("click", () => COMMANDS[button.dataset.command](desk));
 }
-
-async function goOnAfter(saving) {
-  if (await saving) location.assign(document.getElementById("next").href);
+// A chip chooses the label of the next span. It labels words that are selected, as on a touch screen, and no others.
+for (const chip of root.querySelectorAll("[data-label]")) {
+  chip.addEventListener("click", () => {
+    const selected = desk.editor.text.selected({ wholeWords: true }) ?? desk.editor.cursor;
+    if (!selected) desk.editor.letGo();
+    desk.editor.useLabel(Number(chip.dataset.label), selected);
+    getSelection().removeAllRanges();
+  });
 }
-
-const COMMANDS = {
-  finish: () => goOnAfter(editor.finish({ acceptAll: false })),
-  acceptAll: () => goOnAfter(editor.finish({ acceptAll: true })),
-  skip: () => goOnAfter(editor.setState("skip")),
-  reopen: () => editor.setState("reopen"),
-};
-
-function commandFor(event) {
-  const { key, shiftKey, target } = event;
-  const isModified = event.ctrlKey || event.metaKey;
-  if (!isModified && !event.altKey && !shiftKey && (key === "ArrowRight" || key === "ArrowLeft")) {
-    return () => editor.step(key === "ArrowRight" ? 1 : -1);
-  }
-  if (key === "Escape") return () => editor.select(null);
-  if (!data.canEdit || event.repeat) return null;
-  if (key === "Enter") {
-    if (isModified || shiftKey) return isModified ? COMMANDS.finish : COMMANDS.acceptAll;
-    return target.matches("a, summary, button:not(.tag)") ? null : () => editor.accept();
-  }
-  if (isModified) return null;
-  if (key === "Backspace" || key === "Delete") return () => editor.discard();
-  if (key === "-") return () => editor.startLink();
-  const choice = editor.linking?.choices?.[key - 1];
-  if (choice) return () => editor.link(choice);
-  const label = data.labels.find((each) => each.key === key.toLowerCase());
-  return label && (() => applyLabel(label.id));
-}
-
-document.addEventListener("keydown", (event) => {
-  const command = !isTyping(event) && commandFor(event);
-  if (!command) return;
-  event.preventDefault();
-  command();
-  if (editor.active) overlay.reveal(editor.active.place);
+// A click on a button takes neither the selection nor the keys from the text.
+document.querySelector("main").addEventListener("mousedown", (event) => {
+  if (event.target.closest("button") && !event.target.closest("dialog, #inspector")) event.preventDefault();
 });
-
-for (const button of root.querySelectorAll("[data-label], [data-command]")) {
-  const { label, command } = button.dataset;
-  button.addEventListener("click", label ? () => applyLabel(Number(label)) : COMMANDS[command]);
-}
-// A click on a button takes neither the selection from the text nor Enter from the suggestions.
-root.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
-
-document.addEventListener("mouseup", (event) => {
-  if (!event.target.closest("button")) wholeWords = !event.altKey;
+byId("document-labels")?.addEventListener("change", ({ target }) => {
+  desk.editor.act("classify", { label: Number(target.value), isOn: target.checked });
 });
-page.addEventListener("click", (event) => {
-  if (event.composedPath().some((node) => node.id === "popover")) return;
-  if (event.target.matches(".tag")) getSelection().removeAllRanges();
-  editor.select(getSelection().isCollapsed ? overlay.markAt(event) : null);
-});
-page.addEventListener("focusin", ({ target }) => {
-  if (target.matches(".tag") && !editor.linking) editor.select(overlay.markAt({ target }));
-});
-page.addEventListener("pointermove", (event) => Object.assign(editor, { pointedAt: overlay.markAt(event) }));
-page.addEventListener("pointerleave", () => Object.assign(editor, { pointedAt: null }));
+byId("history").addEventListener("toggle", drawHistory);
 
 for (const topic of ["suggestions", "sheets", "facts"]) {
-  document.body.addEventListener(`${topic}-changed`, () => editor.outbox.refresh());
+  document.body.addEventListener(`${topic}-changed`, () => desk.refresh({ ahead: topic === "suggestions" }));
 }
-window.addEventListener("scroll", () => text.nearby().join() !== drawnPart && draw(), { passive: true });
-new ResizeObserver(draw).observe(document.getElementById("text"));
-document.fonts.addEventListener("loadingdone", draw);
+listenToKeys(desk);
+listenToPointer(desk);
 
-draw();
+desk.open(data.document);
+byId("text").focus({ preventScroll: true });
 const offset = Number(location.hash.match(/^#at-(\d+)$/)?.[1]);
-if (offset) overlay.reveal([offset, offset + 1]);
+if (offset) desk.overlay.reveal([offset, offset + 1]);
+
+window.addEventListener("scroll", () => desk.overlay.isOutOfDate && draw(), { passive: true });
+window.addEventListener("resize", draw);
+document.fonts.addEventListener("loadingdone", () => {
+  desk.overlay.forgetWidths();
+  draw();
+});

@@ -1,47 +1,62 @@
-// The sheet as the person sees it: what the server has confirmed, with their unanswered edits on top.
-// A place is [start, end, label id]. A mark is { place, probability }, and has a probability if it is a suggestion.
+// The sheet as the person sees it: what the server has confirmed, with their later edits on top.
+// A place is [start, end, label id]. A mark is { place, pieces, note, attributes }, and a relation is
+// { type, args: [[role id, place]] }. Either has a probability if it is a suggestion.
 
 export const keyOf = (place) => place.join();
-export const same = (one, other) => keyOf(one) === keyOf(other);
+export const linkKey = ({ type, args }) => `${type}:${args.map(keyOf).sort().join(":")}`;
+export const same = (one, other) => one[0] === other[0] && one[1] === other[1] && one[2] === other[2];
+export const overlap = (one, other) => one[0] < other[1] && other[0] < one[1];
 export const isSuggestion = (item) => item?.probability !== undefined;
-const overlap = ([start, end], [otherStart, otherEnd]) => start < otherEnd && otherStart < end;
-const sameLink = (one, other) => one.type === other.type && same(one.places, other.places);
+export const piecesOf = (mark) => mark.pieces ?? [mark.place.slice(0, 2)];
+export const placesOf = (relation) => relation.args.map(([, place]) => place);
+export const placeOf = (pieces, label) => [pieces[0][0], pieces.at(-1)[1], label];
 
 export function viewOf(state, edits, pinned) {
-  let suggestions = state.suggestions.map(([start, end, label, probability]) => ({
-    place: [start, end, label],
-    probability,
-  }));
+  let { suggestions } = state;
   // What the person is looking at stays as it is, whatever a newer model thinks of it.
-  for (const mark of pinned.filter((each) => !state.spans.some((place) => overlap(place, each.place)))) {
+  for (const mark of pinned.filter((each) => !state.spans.some(({ place }) => overlap(place, each.place)))) {
     suggestions = [...suggestions.filter(({ place }) => !overlap(place, mark.place)), mark];
   }
   const view = {
     state: state.state,
-    marks: [...state.spans.map((place) => ({ place })), ...suggestions],
+    documentLabels: state.documentLabels,
+    marks: [...state.spans, ...suggestions],
     relations: [...state.relations, ...state.suggestedRelations],
   };
-  for (const edit of edits) EFFECTS[edit.kind](view, edit);
-  view.marks.sort(({ place: one }, { place: other }) => one[0] - other[0] || other[1] - one[1]);
-  const shown = new Set(view.marks.map(({ place }) => keyOf(place)));
-  view.relations = view.relations.filter(({ places }) => places.every((place) => shown.has(keyOf(place))));
-  view.relations.sort(
-    (one, other) => one.places[0][0] - other.places[0][0] || one.places[1]?.[0] - other.places[1]?.[0],
-  );
+  // The server's state may have the oldest of these already, so each effect is safe to repeat.
+  for (const edit of edits) EFFECTS[edit.kind]?.(view, edit);
+  view.marks.sort(({ place: one }, { place: other }) => one[0] - other[0] || other[1] - one[1] || one[2] - other[2]);
+  const shown = new Set(view.relations.length ? view.marks.map(({ place }) => keyOf(place)) : []);
+  const start = (relation) => Math.min(...placesOf(relation).map(([offset]) => offset));
+  view.relations = view.relations
+    .filter((relation) => placesOf(relation).every((place) => shown.has(keyOf(place))))
+    .sort((one, other) => start(one) - start(other) || linkKey(one).localeCompare(linkKey(other)));
   return view;
 }
 
 function add(view, { place }) {
-  view.marks = view.marks.filter((mark) => !(isSuggestion(mark) ? overlap : same)(mark.place, place));
-  view.marks.push({ place });
+  view.marks = view.marks.filter((mark) => !(isSuggestion(mark) && overlap(mark.place, place)));
+  if (!view.marks.some((mark) => same(mark.place, place))) view.marks.push({ place });
 }
 
 function drop(view, { place }) {
   view.marks = view.marks.filter((mark) => !same(mark.place, place));
 }
 
+function change(view, place, changed) {
+  const old = view.marks.find((mark) => !isSuggestion(mark) && same(mark.place, place));
+  if (!old) return;
+  const mark = { ...old, ...changed(old) };
+  view.marks = view.marks.filter(
+    (other) => other !== old && !(isSuggestion(other) && overlap(other.place, mark.place)),
+  );
+  if (!view.marks.some((other) => same(other.place, mark.place))) view.marks.push(mark);
+  const moved = ([role, own]) => [role, same(own, place) ? mark.place : own];
+  view.relations = view.relations.map((relation) => ({ ...relation, args: relation.args.map(moved) }));
+}
+
 function dropLink(view, link) {
-  view.relations = view.relations.filter((relation) => !sameLink(relation, link));
+  view.relations = view.relations.filter((relation) => linkKey(relation) !== linkKey(link));
 }
 
 const EFFECTS = {
@@ -50,18 +65,28 @@ const EFFECTS = {
   reject: drop,
   unlink: dropLink,
   rejectLink: dropLink,
-  relabel(view, { place, label }) {
-    const moved = (each) => (same(each, place) ? place.with(2, label) : each);
-    view.marks = view.marks.map((mark) => ({ ...mark, place: moved(mark.place) }));
-    view.relations = view.relations.map((relation) => ({ ...relation, places: relation.places.map(moved) }));
+  relabel: (view, { place, label }) => change(view, place, () => ({ place: place.with(2, label) })),
+  reshape: (view, { place, pieces }) => change(view, place, () => ({ place: placeOf(pieces, place[2]), pieces })),
+  describe(view, { place, note, attributes }) {
+    change(view, place, (old) => {
+      const kept = Object.entries({ ...old.attributes, ...attributes }).filter(([, value]) => value !== null);
+      return { note: note ?? old.note, attributes: Object.fromEntries(kept) };
+    });
   },
-  link(view, { type, places }) {
-    for (const place of places) add(view, { place });
-    dropLink(view, { type, places });
-    view.relations.push({ type, places });
+  link(view, { type, args, extending }) {
+    for (const [, place] of args) add(view, { place });
+    for (const replaced of [args, extending ?? []]) dropLink(view, { type, args: replaced });
+    view.relations.push({ type, args });
+  },
+  classify(view, { label, isOn }) {
+    view.documentLabels = [...view.documentLabels.filter((id) => id !== label), ...(isOn ? [label] : [])];
+  },
+  apply(view, { label, targets, documentId }) {
+    for (const [id, start, end] of targets) if (id === documentId) add(view, { place: [start, end, label] });
   },
   finish(view, { places }) {
-    view.marks = [...view.marks.filter((mark) => !isSuggestion(mark)), ...places.map((place) => ({ place }))];
+    view.marks = view.marks.filter((mark) => !isSuggestion(mark));
+    for (const place of places) add(view, { place });
     view.state = "done";
   },
   skip: (view) => Object.assign(view, { state: "skipped" }),

@@ -2,6 +2,9 @@
 import { element } from "../dom.js";
 
 const BLOCK_LENGTH = 1500;
+const STEP = 250;
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
+const graphemes = new Intl.Segmenter();
 // Scripts that put no spaces between words have nothing to snap to.
 const WORD_CHARACTER =
   /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{N}\p{M}]/u;
@@ -14,6 +17,7 @@ export class Text {
   constructor(container, text) {
     this.#container = container;
     this.#characters = Array.from(text);
+    container.replaceChildren();
     for (let start = 0; start < this.#characters.length; ) {
       const end = this.#characters.indexOf("\n", start + BLOCK_LENGTH) + 1 || this.#characters.length;
       const node = document.createTextNode(this.slice(start, end));
@@ -21,6 +25,10 @@ export class Text {
       this.#blocks.push({ start, end, node });
       start = end;
     }
+  }
+
+  get length() {
+    return this.#characters.length;
   }
 
   slice(start, end) {
@@ -39,28 +47,91 @@ export class Text {
       });
   }
 
-  /** [start, end] of what is in the window or within a screen of it. */
+  /** [start, end] of what is in the window or near it. */
   nearby() {
-    const near = this.#blocks.filter(({ node }) => {
-      const { top, bottom } = node.parentNode.getBoundingClientRect();
-      return bottom > -innerHeight && top < 2 * innerHeight;
-    });
-    return [near[0]?.start ?? 0, near.at(-1)?.end ?? 0];
+    const isBelow = (top) => (offset) => (this.boxes(offset, offset + 40)[0]?.top ?? -Infinity) >= top;
+    // In steps, so that a little scrolling gives the same answer.
+    const [first, last] = [-innerHeight / 2, 1.5 * innerHeight].map((top) => this.#firstStep(isBelow(top)));
+    return [Math.max(first - STEP, 0), Math.min(last, this.length)];
   }
 
-  /** [start, end] of the selection without the space around it, or null. */
+  firstInView() {
+    let word = this.wordAfter(this.nearby()[0]);
+    while (word && !(this.boxes(...word)[0]?.top > 120)) word = this.wordAfter(word[1]);
+    return word;
+  }
+
+  #firstStep(holds) {
+    let [low, high] = [0, Math.ceil(this.length / STEP)];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const word = this.wordAfter(middle * STEP);
+      if (!word || holds(word[0])) high = middle;
+      else low = middle + 1;
+    }
+    return low * STEP;
+  }
+
+  /** [start, end] of the browser's selection, or null. */
   selected({ wholeWords }) {
     const selection = getSelection();
     if (selection.isCollapsed || !selection.containsNode(this.#container, true)) return null;
-    const range = selection.getRangeAt(0);
-    let start = this.#offset(range.startContainer, range.startOffset);
-    let end = this.#offset(range.endContainer, range.endOffset);
-    while (start < end && /\s/.test(this.#characters[start])) start++;
-    while (start < end && /\s/.test(this.#characters[end - 1])) end--;
-    if (start === end) return null;
+    const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+    return this.tidied([this.#offset(startContainer, startOffset), this.#offset(endContainer, endOffset)], wholeWords);
+  }
+
+  /** Without the space around it, and grown to whole words. Null if nothing is left. */
+  tidied([start, end], wholeWords) {
+    while (start < end && this.#isSpace(start)) start++;
+    while (start < end && this.#isSpace(end - 1)) end--;
+    if (start >= end) return null;
     while (wholeWords && this.#splitsWord(start)) start--;
     while (wholeWords && this.#splitsWord(end)) end++;
     return [start, end];
+  }
+
+  /** [start, end] of the next word or symbol from an offset, or with `wholeWords` false of one visible character. */
+  wordAfter(offset, wholeWords = true) {
+    let start = offset;
+    while (this.#isSpace(start)) start++;
+    const [first] = graphemes.segment(this.slice(start, start + 32));
+    return first ? this.tidied([start, start + Array.from(first.segment).length], wholeWords) : null;
+  }
+
+  wordBefore(offset, wholeWords = true) {
+    let end = offset;
+    while (this.#isSpace(end - 1)) end--;
+    const last = [...graphemes.segment(this.slice(Math.max(end - 32, 0), end))].at(-1);
+    return last ? this.tidied([end - Array.from(last.segment).length, end], wholeWords) : null;
+  }
+
+  /** The word that is a line above (-1) or below (1) an offset. */
+  wordOnNextLine(offset, direction) {
+    const [from] = this.boxes(offset, offset + 1);
+    const step = ([start, end]) => (direction > 0 ? this.wordAfter(end) : this.wordBefore(start));
+    let [best, line] = [null, null];
+    for (let word = step([offset, offset + 1]); from && word; word = step(word)) {
+      const [box] = this.boxes(...word);
+      if (!box || Math.abs(box.top - from.top) < 20) continue;
+      line ??= box.top;
+      if (Math.abs(box.top - line) >= 20) break;
+      const distance = Math.abs(box.left - from.left);
+      if (!best || distance < best.distance) best = { word, distance };
+    }
+    return best?.word;
+  }
+
+  offsetAt(x, y) {
+    const { offsetNode, offset } = document.caretPositionFromPoint(x, y) ?? {};
+    return this.#container.contains(offsetNode ?? null) ? this.#offset(offsetNode, offset) : null;
+  }
+
+  isRightToLeft(offset) {
+    return RIGHT_TO_LEFT.test(this.#characters[offset]);
+  }
+
+  #isSpace(offset) {
+    return /\s/.test(this.#characters[offset] ?? "");
   }
 
   #splitsWord(offset) {

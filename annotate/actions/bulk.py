@@ -1,0 +1,51 @@
+"""Edits of many documents at once. Each is one change, and is undone as one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from annotate.actions.editing import Edit, Mark, Signature, edit_many, edit_sheets, sheet_to_edit
+from annotate.actions.spans import add_where_free
+from annotate.actions.writing import locked
+from annotate.models import Change, ChangePart, Label, Origin, Project, Rank, User
+from annotate.queries.occurrences import MOST_OCCURRENCES
+from annotate.queries.sheets import sheets_shown
+from extraction.document import check_offsets
+from extraction.errors import InputError
+
+
+def label_everywhere(signature: Signature, label: Label, targets: Sequence[tuple[int, int, int]]) -> str:
+    """Each target is a document's id, a start and an end. Returns what happened."""
+    project, document_id, by, _, _ = signature
+    if len(targets) > MOST_OCCURRENCES:
+        raise InputError(f"At most {MOST_OCCURRENCES:,} occurrences can be labelled at a time.")
+    marks = defaultdict(list)
+    for target, start, end in targets:
+        marks[target].append(Mark(start, end, label))
+    texts = dict(project.documents.filter(pk__in=marks).values_list("pk", "text"))
+    for target, start, end in targets:
+        check_offsets(start, end, texts.get(target, ""))
+    change, added = signature.change(f"Label other occurrences as {label.name}"), 0
+
+    def add(edit: Edit) -> None:
+        nonlocal added
+        if not edit.sheet.is_blind:
+            add_where_free(edit, marks[edit.sheet.document_id], Origin.ACCEPTED_IN_BULK)
+            added += len(edit.steps)
+
+    with locked(project):  # a bounded number of spans, so it can be all or nothing
+        if signature.is_repeat():
+            return ""
+        change.save()
+        if document_id not in marks:  # so that Undo works where it was asked for
+            ChangePart.objects.create(change=change, sheet=sheet_to_edit(signature), steps=[])
+        edit_sheets(change, sheets_shown(project, by).filter(document__in=marks).select_related("document"), add)
+    return f"Labelled {added:,} more as {label.name}."
+
+
+def edit_documents(
+    project: Project, document_ids: Sequence[int], action: str, operation: Callable[[Edit], None], *, by: User
+) -> tuple[Change, int]:
+    """On their shared sheets. Blind documents are passed over. Returns the change and how many it touched."""
+    change, wanted = Change(project=project, author=by, action=action, undo_rank=Rank.CURATOR), set(document_ids)
+    sheet_ids = [pk for pk, document in project.sheets.shared().values_list("pk", "document") if document in wanted]
+    return change, edit_many(change, sheet_ids, lambda edit: None if edit.sheet.is_blind else operation(edit))

@@ -1,0 +1,57 @@
+// The picked span's note and attributes.
+import { button, byId, element } from "../dom.js";
+import { isSuggestion, keyOf } from "./sheet.js";
+
+const TYPING_PAUSE_MS = 800;
+const note = byId("note");
+const form = byId("new-attribute");
+let subject; // { editor, mark }
+let shownAttributes;
+let unsaved = null; // the timer of a note that is being typed
+
+export function saveNote() {
+  if (unsaved === null) return;
+  clearTimeout(unsaved);
+  unsaved = null;
+  subject.editor.describe(subject.mark, { note: note.value });
+}
+
+export function drawInspector({ editor }) {
+  const mark = isSuggestion(editor.active) ? null : editor.active;
+  const isSame = mark && subject?.editor === editor && keyOf(subject.mark.place) === keyOf(mark.place);
+  if (!isSame) saveNote();
+  byId("inspector").hidden = !mark;
+  if (!mark) return;
+  subject = { editor, mark };
+  byId("inspected").textContent = editor.text.slice(mark.place[0], Math.min(mark.place[1], mark.place[0] + 80));
+  if (!isSame || (unsaved === null && document.activeElement !== note)) note.value = mark.note ?? "";
+  const attributes = Object.entries(mark.attributes ?? {});
+  if (isSame && shownAttributes === JSON.stringify(attributes)) return;
+  shownAttributes = JSON.stringify(attributes);
+  byId("attributes").replaceChildren(...attributes.map(attributeRow));
+}
+
+function setAttribute(name, value) {
+  subject.editor.describe(subject.mark, { attributes: { [name]: value } });
+}
+
+function attributeRow([name, value]) {
+  const shown = value === true ? name : `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
+  const remove = button("✕", () => setAttribute(name, null), { className: "quiet", ariaLabel: `Remove ${name}` });
+  return element("li", { className: "attribute" }, element("span", { className: "grow" }, shown), remove);
+}
+
+note.addEventListener("input", () => {
+  clearTimeout(unsaved);
+  unsaved = setTimeout(saveNote, TYPING_PAUSE_MS);
+});
+note.addEventListener("blur", saveNote);
+window.addEventListener("pagehide", saveNote);
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { key, value } = Object.fromEntries(new FormData(form));
+  if (key.trim()) setAttribute(key.trim(), value.trim() || true);
+  form.reset();
+  form.elements.key.focus();
+});

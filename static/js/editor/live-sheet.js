@@ -1,0 +1,78 @@
+// One document's sheet, kept in step with the server.
+import { ask, outbox } from "../outbox.js";
+import { isSuggestion, keyOf, linkKey, viewOf } from "./sheet.js";
+
+// No one can have seen a change that came this shortly before their key press.
+const REACTION_MS = 400;
+
+export class LiveSheet {
+  pinned = () => [];
+  onChange = () => {};
+  #saved = []; // edits that the server has answered, until a state that has them arrives
+  #isReading = false;
+  #isStale = false;
+  #surprises = {}; // when the server last changed the suggested spans, and the relations
+
+  constructor(url, state) {
+    this.url = url;
+    this.confirmed = state;
+    this.update();
+  }
+
+  get suggestions() {
+    return this.view.marks.filter(isSuggestion);
+  }
+
+  send(edit) {
+    outbox.send(this.url, { ...edit, isPrivate: this.confirmed.isPrivate });
+  }
+
+  update() {
+    const edits = [...this.#saved, ...outbox.waiting.filter(({ url }) => url === this.url)];
+    this.view = viewOf(this.confirmed, edits, this.pinned().filter(isSuggestion));
+  }
+
+  answered(edit, { revision }) {
+    if (edit.url === this.url && revision > this.confirmed.revision) this.#saved.push({ ...edit, revision });
+    if (!outbox.waiting.length) this.refresh();
+  }
+
+  hasJustChanged(part) {
+    return performance.now() - this.#surprises[part] < REACTION_MS;
+  }
+
+  /** One read at a time, so that an older answer never follows a newer one. */
+  async refresh() {
+    this.#isStale = true;
+    if (this.#isReading) return;
+    this.#isReading = true;
+    while (this.#isStale) {
+      this.#isStale = false;
+      const state = await ask(this.url).then(
+        (response) => response.ok && response.json(),
+        () => null,
+      );
+      if (state) this.#receive(state);
+      else setTimeout(() => this.refresh(), 3000);
+    }
+    this.#isReading = false;
+  }
+
+  #receive(state) {
+    const before = this.#suggested();
+    this.#saved = this.#saved.filter(({ revision }) => revision > state.revision);
+    this.confirmed = state;
+    this.update();
+    for (const [part, now] of Object.entries(this.#suggested())) {
+      if (now !== before[part]) this.#surprises[part] = performance.now();
+    }
+    this.onChange();
+  }
+
+  #suggested() {
+    return {
+      marks: keyOf(this.suggestions.map(({ place }) => place)),
+      relations: keyOf(this.view.relations.map(linkKey)),
+    };
+  }
+}

@@ -1,0 +1,74 @@
+// The list of relations beside the text.
+import { button, byId, element, percent } from "../dom.js";
+import { isSuggestion, placesOf } from "./sheet.js";
+
+const list = byId("relations");
+let shown;
+
+/** `light` is told which relation the pointer or the focus is on. */
+export function drawRelations(desk, light) {
+  const { relations } = desk.editor.sheet.view;
+  const content = JSON.stringify([desk.document.id, relations]);
+  if (shown === content) return;
+  shown = content;
+  const focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
+  const rows = relations.map((relation) => rowOf(desk, relation, light));
+  list.replaceChildren(...rows);
+  byId("no-relations").hidden = rows.length > 0;
+  if (focused >= 0) (rows[focused] ?? rows.at(-1) ?? byId("text")).focus({ preventScroll: true });
+}
+
+function rowOf(desk, relation, light) {
+  const { text, schema } = desk.editor;
+  const { name, roles, colour } = schema.types.get(relation.type) ?? { name: "New type", roles: [] };
+  const isGuess = isSuggestion(relation);
+  const isPair = roles.length === 2 && relation.args.length === 2;
+  const values = relation.args.map(([role, [start, end]]) => {
+    const value = text.slice(start, Math.min(end, start + 80));
+    return isPair ? value : `${roles.find(({ id }) => id === role)?.name}: ${value}`;
+  });
+  const parts = values.flatMap((value, number) => [number > 0 && (isPair ? " → " : ", "), element("bdi", {}, value)]);
+  const verdict = (sign, word, isRight) =>
+    button(sign, () => desk.editor.judgeRelation(relation, isRight), {
+      className: `quiet ${isRight ? "accept" : "danger"}`,
+      ariaLabel: `${word} ${values.join(", ")}`,
+    });
+  return element(
+    "li",
+    {
+      className: `relation ${colour} ${isGuess ? "suggested" : ""}`,
+      tabIndex: 0,
+      onpointerenter: () => light(relation),
+      onpointerleave: () => light(null),
+      onblur: () => light(null),
+      onfocus() {
+        desk.overlay.reveal(placesOf(relation)[0]);
+        light(relation);
+      },
+    },
+    element(
+      "div",
+      { className: "grow" },
+      element("small", {}, isGuess ? `${name} · ${percent(relation.probability)}` : name),
+      ...parts,
+    ),
+    schema.canEdit && isGuess && verdict("✓", "Accept", true),
+    schema.canEdit && verdict("✕", isGuess ? "Reject" : "Remove", false),
+  );
+}
+
+const ROW_KEYS = {
+  ArrowDown: (row) => row.nextElementSibling?.focus(),
+  ArrowUp: (row) => row.previousElementSibling?.focus(),
+  Enter: (row) => row.querySelector(".accept")?.click(),
+  Backspace: (row) => row.querySelector(".danger")?.click(),
+  Delete: (row) => row.querySelector(".danger")?.click(),
+};
+
+list.addEventListener("keydown", (event) => {
+  if (!event.target.matches(".relation") || !ROW_KEYS[event.key] || event.ctrlKey || event.metaKey || event.shiftKey)
+    return;
+  event.preventDefault();
+  event.stopPropagation();
+  ROW_KEYS[event.key](event.target);
+});
