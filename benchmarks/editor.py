@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, StorageState
@@ -29,9 +30,9 @@ _SAVE = """async ([start, end]) => {
     const [{ id }] = JSON.parse(document.getElementById("editor-data").textContent).labels;
     const begun = performance.now();
     outbox.send(`${location.pathname}sheet/`, { kind: "add", place: [start, end, id] });
-    const { detail } = await new Promise((resolve) => outbox.addEventListener("answered", resolve, { once: true }));
-    if (detail.answer.problem) throw new Error(detail.answer.problem);
-    return performance.now() - begun;
+    const answered = await new Promise((resolve) => outbox.addEventListener("answered", resolve, { once: true }));
+    if (answered.detail.answer.problem) throw new Error(answered.detail.answer.problem);
+    return answered.timeStamp - begun;
 }"""
 
 _AWAIT_SPAN = """(word) => stopwatch("mouseup", () => document.querySelector(".highlight.active:not(.suggested)")
@@ -46,7 +47,7 @@ def run(data: Path, quick: bool) -> dict[str, float]:
     runs = 8 if quick else 25
     with chromium() as browser:
         ours, peers = _measure(browser, documents, long, runs), doccano.measure(browser, documents, long, runs)
-    ratios = {name.replace("_ms", "_ratio"): peers[name] / own for name, own in ours.items()}
+    ratios = {name.replace("_ms", "_ratio"): peers[name] / own for name, own in ours.items() if name in peers}
     return ratios | ours | {f"doccano_{name}": value for name, value in peers.items()} | {"long_spans": len(long.spans)}
 
 
@@ -71,16 +72,17 @@ def _measure(browser: Browser, documents: Sequence[Document], long: Document, ru
 
         cookies = context.storage_state()
         settle()
-        loads = []
+        loads, drawn = [], []
         for _ in range(1 + SLOW_RUNS):
             with _editor(browser, cookies, first, documents[0]) as editor:
                 loads.append(editor.evaluate("window.readable"))
+                drawn.append(editor.evaluate("window.drawn"))
         with _editor(browser, cookies, first, documents[0]) as editor:
             saves = list(_saves(editor, documents[0], count))
             turns = list(_turns(editor, documents[: count + 1]))
         with _editor(browser, cookies, second, long) as editor:
             drags = list(_drags(editor, long, count))
-    return medians(saves, turns, loads, drags)
+    return medians(saves, turns, loads, drags) | {"cold_spans_ms": median(drawn[1:])}
 
 
 @contextmanager
@@ -89,6 +91,7 @@ def _editor(browser: Browser, cookies: StorageState, url: str, document: Documen
         context.add_init_script(
             f"{STOPWATCH} {_SHOWS} window.readable = frameAfter(() => shows({json.dumps(document.text)}));"
         )
+        context.add_init_script("window.drawn = frameAfter(() => document.querySelector('#editor[data-revision]'));")
         page = context.new_page()
         page.goto(url)
         page.evaluate("window.readable")

@@ -20,6 +20,9 @@ def run_web(host: str, port: str) -> None:
     from ieweb.celery import app
 
     app.finalize()
+    gc.freeze()
+    # A view gives the interpreter up at every query. By default it then waits 5 ms for a busy thread to give it back.
+    sys.setswitchinterval(0.0003)
     # No access log: the setup link is a secret.
     config = uvicorn.Config(
         application, host=host, port=int(port), log_level="warning", lifespan="off", timeout_graceful_shutdown=3
@@ -48,8 +51,8 @@ def run_worker(queue: str) -> None:
             os._exit(0)  # every job is safe to break off
 
     _when_input_closes(stop)
-    if queue == "bulk" and hasattr(os, "nice"):
-        os.nice(10)
+    if hasattr(os, "nice"):  # saving an edit goes before learning from it
+        os.nice(15 if queue == "bulk" else 5)
     warnings.simplefilter("ignore", SecurityWarning)  # six lines on running as root, which matters with pickle alone
     worker.start()
     gc.freeze()

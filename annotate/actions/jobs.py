@@ -30,7 +30,8 @@ def request(project: Project, kind: str, subject: str | int = "", *, by: User | 
     project.jobs.create(
         kind=kind, subject=subject, arguments=arguments, author=by, queue=queue, priority=priority, due_at=due_at
     )
-    announce(project, Event.Topic.JOBS)
+    if queue != "interactive":  # those start at once, and say so then
+        announce(project, Event.Topic.JOBS)
     if due_at <= now:
         transaction.on_commit(partial(wake, queue))
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Max
 from django.utils import timezone
 
@@ -21,13 +21,14 @@ BULK_TURN = 0.025  # seconds for which bulk work may hold the lock
 def locked(project: Project) -> Iterator[None]:
     """A transaction. A project's writes take turns on PostgreSQL as on SQLite, so both behave alike."""
     with transaction.atomic():
-        Project.objects.select_for_update(no_key=True).values_list("pk").get(pk=project.pk)
+        if connection.features.has_select_for_update:  # SQLite's transaction has locked everything already
+            Project.objects.select_for_update(no_key=True).values_list("pk").get(pk=project.pk)
         yield
 
 
 def next_revision(project: Project) -> int:
     Project.objects.filter(pk=project.pk).update(revision=F("revision") + 1)
-    project.refresh_from_db(fields=["revision"])
+    project.revision = Project.objects.values_list("revision", flat=True).get(pk=project.pk)
     return project.revision
 
 

@@ -1,5 +1,8 @@
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+from django.contrib.staticfiles import finders
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -33,7 +36,10 @@ def next_document(request: HttpRequest, project: Project, document_id: int = 0) 
 def document(request: HttpRequest, project: Project, document_id: int) -> HttpResponse:
     def read() -> dict[str, Any]:
         whole = _whole(request, project, document_id)
-        return {"data": {"document": whole, "canEdit": project.can_annotate, **editor.schema(project)}}
+        return {
+            "data": {"document": whole, "canEdit": project.can_annotate, **editor.schema(project)},
+            "modules": _modules(),
+        }
 
     return page(request, project, "editor/page.html", read)
 
@@ -85,6 +91,12 @@ def other_occurrences(request: HttpRequest, project: Project, document_id: int) 
         "is_everywhere": is_everywhere,
     }
     return render(request, "editor/occurrences.html", context)
+
+
+@cache
+def _modules() -> list[str]:
+    """Named in the page, so that the browser need not discover them import by import."""
+    return [f"js/editor/{path.name}" for path in sorted(Path(str(finders.find("js/editor"))).glob("*.js"))]
 
 
 def _sheet(request: HttpRequest, project: Project, document_id: int) -> Sheet:

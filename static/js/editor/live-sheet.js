@@ -1,6 +1,6 @@
 // One document's sheet, kept in step with the server.
 import { ask, outbox } from "../outbox.js";
-import { isSuggestion, keyOf, linkKey, viewOf } from "./sheet.js";
+import { isForeseen, isSuggestion, keyOf, linkKey, viewOf } from "./sheet.js";
 
 // No one can have seen a change that came this shortly before their key press.
 const REACTION_MS = 400;
@@ -9,6 +9,7 @@ export class LiveSheet {
   pinned = () => [];
   onChange = () => {};
   #saved = []; // edits that the server has answered, until a state that has them arrives
+  #fallback;
   #isReading = false;
   #isStale = false;
   #surprises = {}; // when the server last changed the suggested spans, and the relations
@@ -34,7 +35,9 @@ export class LiveSheet {
 
   answered(edit, { revision }) {
     if (edit.url === this.url && revision > this.confirmed.revision) this.#saved.push({ ...edit, revision });
-    if (!outbox.waiting.length) this.refresh();
+    // An event will ask for the new state anyway. That is soon enough, unless the page could not foresee the result.
+    clearTimeout(this.#fallback);
+    this.#fallback = setTimeout(() => this.refresh(), revision && isForeseen(edit) ? 1000 : 0);
   }
 
   hasJustChanged(part) {
@@ -47,6 +50,8 @@ export class LiveSheet {
     if (this.#isReading) return;
     this.#isReading = true;
     while (this.#isStale) {
+      await new Promise((resolve) => setTimeout(resolve)); // events come in bunches
+      clearTimeout(this.#fallback);
       this.#isStale = false;
       const state = await ask(this.url).then(
         (response) => response.ok && response.json(),

@@ -21,7 +21,8 @@ export class Overlay {
 
   constructor(editor) {
     this.#editor = editor;
-    this.#setLeading(editor.schema.types.size ? 72 : 60);
+    byId("text").style.removeProperty("--leading");
+    this.#leading = parseFloat(getComputedStyle(byId("text")).lineHeight);
     byId("tags").replaceChildren();
   }
 

@@ -11,6 +11,8 @@ export const piecesOf = (mark) => mark.pieces ?? [mark.place.slice(0, 2)];
 export const placesOf = (relation) => relation.args.map(([, place]) => place);
 export const placeOf = (pieces, label) => [pieces[0][0], pieces.at(-1)[1], label];
 
+export const isForeseen = (edit) => edit.kind in EFFECTS;
+
 export function viewOf(state, edits, pinned) {
   let { suggestions } = state;
   // What the person is looking at stays as it is, whatever a newer model thinks of it.
