@@ -24,8 +24,8 @@ def invite_first_account() -> str | None:
     return None if can_sign_in.exists() else _invite()
 
 
-def invite_member(project: Project, rank: Rank) -> str:
-    return _invite(project=project, rank=rank)
+def invite_member(project: Project, rank: Rank, *, by: User) -> str:
+    return _invite(project=project, rank=rank, issued_by=by)
 
 
 @transaction.atomic

@@ -36,9 +36,11 @@ def label_everywhere(signature: Signature, label: Label, targets: Sequence[tuple
         if signature.is_repeat():
             return ""
         change.save()
+        own = sheet_to_edit(signature)
         if document_id not in marks:  # so that Undo works where it was asked for
-            ChangePart.objects.create(change=change, sheet=sheet_to_edit(signature), steps=[])
-        edit_sheets(change, sheets_shown(project, by).filter(document__in=marks).select_related("document"), add)
+            ChangePart.objects.create(change=change, sheet=own, steps=[])
+        others = sheets_shown(project, by).filter(document__in=marks).exclude(document=document_id)
+        edit_sheets(change, [own, *others.select_related("document")], add)
     return f"Labelled {added:,} more as {label.name}."
 
 

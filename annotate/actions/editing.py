@@ -55,7 +55,8 @@ def sheet_to_edit(signature: Signature) -> Sheet:
     """In a blind document that is the person's own, made if need be. Call this under the project's lock."""
     project, document_id, by, _, is_private = signature
     sheet = sheet_shown(project, document_id, by)
-    if sheet.annotator_id is None and (sheet.is_blind or is_private):
+    was_merged = is_private and not sheet.is_private and project.sheets.filter(document=document_id).count() > 1
+    if sheet.is_blind or was_merged:
         sheet, _ = project.sheets.get_or_create(document_id=document_id, annotator=by)
     return sheet
 

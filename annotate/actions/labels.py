@@ -10,11 +10,12 @@ from annotate.actions.editing import Edit, edit_many, edit_sheets
 from annotate.actions.history import Entry, acting, record
 from annotate.actions.relation_types import allow_labels
 from annotate.actions.sheets import set_label
-from annotate.actions.spans import delete_spans
+from annotate.actions.spans import delete_relations, delete_spans
 from annotate.actions.writing import locked
 from annotate.models import Change, DocumentLabel, Label, Project, Rank, RoleLabel, Sheet, User
 from annotate.models.schema import COLOURS
 from annotate.queries.labels import sheets_using
+from annotate.queries.relations import surplus_relations
 from extraction.document import check_label_count, check_name, normalised
 from extraction.errors import InputError
 
@@ -110,6 +111,8 @@ def _merge_on_sheet(edit: Edit, label: Label, into: Label) -> None:
             edit.delete([span])
         else:
             edit.update(span, label_id=into.pk)
+    if twins.keys() & spans.keys():
+        delete_relations(edit, sheet.relations.filter(pk__in=surplus_relations(sheet)))
     for rejection in sheet.relation_rejections.all():
         edit.update(
             rejection,
@@ -134,6 +137,8 @@ def _retire(
         for place in list(RoleLabel.objects.filter(label=label)) if isinstance(label, Label) else ():
             allow_labels(entry, place.role, [heir] if heir else [])
             entry.delete([place])
+        if heir and isinstance(label, Label):
+            entry.update(heir, merged_ids=[*heir.merged_ids, *label.merged_ids, label.pk])
         entry.delete([label])
         record(change, entry)
         jobs.request(project, "refit")

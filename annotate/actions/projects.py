@@ -60,6 +60,8 @@ def set_member(project: Project, user: User, rank: Rank | None, *, by: User) -> 
         other_owners = project.memberships.filter(rank=Rank.OWNER).exclude(user=user)
         if membership and membership.rank == Rank.OWNER != rank and not other_owners.exists():
             raise InputError("A project keeps its last owner. Make someone else an owner first.")
+        if rank != Rank.OWNER and not user.is_superuser:  # or they could let themselves back in
+            project.invitations.filter(issued_by=user).delete()
         if rank is None or rank < Rank.ANNOTATOR:  # their documents go back to the queue
             entry.delete(project.assignments.filter(user=user))
             project.claims.filter(user=user).delete()

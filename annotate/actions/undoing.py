@@ -1,45 +1,43 @@
 """Undo and redo. Each is a change of its own, made by playing an earlier one backwards."""
 
-from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 from uuid import UUID
 
-from django.apps import apps
 from django.db import IntegrityError, transaction
-from django.db.models import Model
+from django.db.models import Count
 
 from annotate.actions import jobs
 from annotate.actions.editing import Edit, Signature, edit_sheets
 from annotate.actions.history import Entry, record
+from annotate.actions.playback import Overtaken, play_backwards
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Change, ChangePart, Event, Project, Rank, Sheet, User
+from annotate.models import Change, ChangePart, DocumentLabel, Event, Label, Project, Rank, Sheet, User
 from annotate.queries import history
+from annotate.queries.labels import sheets_using
+from annotate.queries.relations import surplus_relations
 from annotate.queries.sheets import sheet_shown
 from extraction.errors import InputError
-
-Step = dict[str, Any]
-
-
-class _Overtaken(Exception):
-    """Later work rests on what would be reverted."""
 
 
 def step_back(signature: Signature, *, redo: bool) -> str:
     """Undo the person's last change to this document, or redo their last undo. Returns what happened."""
-    project, document_id, by, edit_id, _ = signature
-    if signature.is_repeat():
-        return ""
-    change = history.last_change(sheet_shown(project, document_id, by), by, project.rank, to_redo=redo)
-    return (
-        revert(project, change, by=by, edit_id=edit_id) if change else f"Nothing to {'redo' if redo else 'undo'} here."
-    )
+    project, document_id, by, edit_id, is_private = signature
+    with locked(project):
+        if signature.is_repeat():
+            return ""
+        sheet = sheet_shown(project, document_id, by)
+        change = history.last_change(sheet, by, project.rank, to_redo=redo)
+        if change is None or (is_private and not sheet.is_private):
+            signature.change("Nothing").save()  # a late repeat must find nothing to do either
+            return f"Nothing to {'redo' if redo else 'undo'} here."
+    return revert(project, change, by=by, edit_id=edit_id)
 
 
 def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None = None) -> str:
     """A sheet where later work rests on the change is left alone. If it is broken off, it can be run again."""
     if not history.may_revert(project, change, by):
         raise InputError("That change cannot be undone by you, or has been undone already.")
+    _check_labels_can_go(project, change)
     direction = Change.Direction.REDO if change.direction == Change.Direction.UNDO else Change.Direction.UNDO
     reverse = Change(
         project=project,
@@ -68,7 +66,7 @@ def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None =
     part_ids = list(change.parts.order_by("-pk").values_list("pk", flat=True))
     list(in_turns(project, part_ids, write))
     with locked(project):
-        Change.objects.filter(pk=change.pk).update(is_reverted=True)
+        Change.objects.filter(pk=change.pk).update(is_reverted=True, is_left_in_part=left_alone > 0)
         announce(project, Event.Topic.SHEETS)
     return _outcome(reverse, left_alone, len(part_ids))
 
@@ -80,10 +78,9 @@ def _revert_sheet_parts(reverse: Change, parts: list[ChangePart]) -> int:
     def revert_sheet(edit: Edit) -> None:
         try:
             with transaction.atomic():
-                _play_backwards(edit, next(waiting).steps)
-                if Sheet.objects.filter(pk=edit.sheet.pk, is_blind=True, spans__isnull=False).exists():
-                    raise _Overtaken  # a merged sheet that has been added to since
-        except (_Overtaken, IntegrityError):
+                play_backwards(edit, next(waiting).steps)
+                _check_sheet(edit, reverse)
+        except (Overtaken, IntegrityError):
             edit.steps.clear()
             overtaken.append(edit.sheet)
 
@@ -98,13 +95,47 @@ def _revert_sheet_parts(reverse: Change, parts: list[ChangePart]) -> int:
 def _revert_project_part(reverse: Change, part: ChangePart) -> None:
     entry = Entry(reverse.author)
     try:
-        _play_backwards(entry, part.steps)
-    except (_Overtaken, IntegrityError):
+        play_backwards(entry, part.steps)
+        _check_assignments(reverse.project, entry)
+    except (Overtaken, IntegrityError):
         raise InputError(f"“{reverse.action}” cannot be taken back, as later changes rest on it.") from None
     record(reverse, entry)
     announce(reverse.project, Event.Topic.DOCUMENTS)
     if reverse.undo_rank == Rank.CURATOR and any(step["table"] == "label" for step in part.steps):
         jobs.request(reverse.project, "refit")
+
+
+def _check_sheet(edit: Edit, reverse: Change) -> None:
+    sheet, tables = edit.sheet, {step["table"] for step in edit.steps}
+    shared = Sheet.objects.shared().filter(document=sheet.document_id)
+    if "sheet" in tables and shared.filter(is_blind=True, spans__isnull=False).exists():
+        raise Overtaken  # a merged sheet that has been added to since
+    if "argument" in tables and surplus_relations(sheet):
+        raise Overtaken  # someone has drawn that relation again
+    if sheet.annotator_id and reverse.undo_rank == Rank.ANNOTATOR and not shared.filter(is_blind=True).exists():
+        raise Overtaken  # the annotator has seen the merged answer
+
+
+def _check_assignments(project: Project, entry: Entry) -> None:
+    documents = [
+        step["after"]["document_id"] for step in entry.steps if step["table"] == "assignment" and step["after"]
+    ]
+    sheets = project.sheets.shared().filter(document__in=documents, is_blind=False)
+    if sheets.annotate(people=Count("document__assignments")).filter(people__gt=1).exists():
+        raise Overtaken
+
+
+def _check_labels_can_go(project: Project, change: Change) -> None:
+    """Redoing a deletion or a merge clears the sheets in turns, so it must be known beforehand that it can finish."""
+    steps = (step for part in change.parts.filter(sheet=None) for step in part.steps if not step["before"])
+    for step in (step for step in steps if step["table"] in ("label", "documentlabel")):
+        labels = Label.objects if step["table"] == "label" else DocumentLabel.objects
+        using = {sheet for label in labels.filter(pk=step["id"]) for sheet in sheets_using(label)}
+        edited = ChangePart.objects.filter(change__project=project, change__gt=change.pk).values_list(
+            "sheet", flat=True
+        )
+        if not using.isdisjoint(edited) or not using.issubset(change.parts.values_list("sheet", flat=True)):
+            raise InputError("Documents with that label have changed since. Merge or delete it again under Settings.")
 
 
 def _outcome(reverse: Change, left_alone: int, parts: int) -> str:
@@ -113,46 +144,3 @@ def _outcome(reverse: Change, left_alone: int, parts: int) -> str:
         return f"“{reverse.action}” was left alone, as later changes rest on it."
     but = f" Documents left alone, as they have changed since: {left_alone:,}." if left_alone else ""
     return f"{verb}: {reverse.action[0].lower()}{reverse.action[1:]}.{but}"
-
-
-def _play_backwards(entry: Entry, steps: Sequence[Step]) -> None:
-    """A row that is already as it should be is passed over. Steps of one kind go together, for speed."""
-    for (name, *_), group in groupby(
-        reversed(steps), lambda step: (step["table"], not step["before"], not step["after"])
-    ):
-        table, alike = apps.get_model("annotate", name), list(group)
-        rows, created, deleted = table.objects.in_bulk([step["id"] for step in alike]), [], []
-        _check_parents(table, [step["before"] for step in alike if step["before"]])
-        for step in alike:
-            row, before, after = rows.get(step["id"]), _decoded(table, step["before"]), _decoded(table, step["after"])
-            if _is(row, before):
-                continue
-            if not _is(row, after):
-                raise _Overtaken
-            if before is None:
-                deleted.append(row)
-            elif after is None:
-                created.append(table(pk=step["id"], **before))
-            else:
-                entry.update(row, **before)
-        entry.delete(deleted)
-        entry.create_all(created)
-
-
-def _decoded(table: Any, values: Step | None) -> Step | None:
-    return values and {name: table._meta.get_field(name).to_python(value) for name, value in values.items()}
-
-
-def _is(row: Model | None, values: Step | None) -> bool:
-    if row is None or values is None:
-        return row is None and values is None
-    return all(getattr(row, name) == value for name, value in values.items())
-
-
-def _check_parents(table: Any, rows: list[Step]) -> None:
-    """The database checks foreign keys only when it commits, too late to spare the other sheets."""
-    for field in table._meta.concrete_fields:
-        if field.is_relation and field.related_model is not User:
-            wanted = {row.get(field.attname) for row in rows} - {None}
-            if wanted and field.related_model.objects.filter(pk__in=wanted).count() < len(wanted):
-                raise _Overtaken

@@ -19,6 +19,7 @@ class Change(models.Model):
     direction = models.CharField(max_length=4, choices=Direction, default=Direction.DO)
     undo_rank = models.IntegerField(choices=Rank, null=True)  # what reverting it takes; none if the pages cannot
     is_reverted = models.BooleanField(default=False)
+    is_left_in_part = models.BooleanField(default=False)  # reverting it had to pass over some sheets
     edit_id = models.UUIDField(null=True)  # made by the client, so that sending an edit twice is harmless
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -14,6 +14,7 @@ class Label(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     key = models.CharField(max_length=1, blank=True)
     colour = models.CharField(max_length=16, choices=[(colour, colour.title()) for colour in COLOURS])
+    merged_ids = models.JSONField(default=list)  # labels merged into it, which a waiting edit may still name
 
     class Meta:
         ordering = ["id"]

@@ -27,6 +27,7 @@ class Invitation(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="invitations")
     rank = models.IntegerField(choices=Rank, null=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    issued_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
 
     objects = InvitationQuerySet.as_manager()

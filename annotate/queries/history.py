@@ -29,7 +29,11 @@ def last_change(sheet: Sheet, user: User, rank: int, *, to_redo: bool) -> Change
 
 def may_revert(project: Project, change: Change, user: User) -> bool:
     """People undo their own edits. Curators also undo each other's changes to the project."""
-    if change.is_reverted or change.undo_rank is None or project.rank < change.undo_rank:
+    if (
+        (change.is_reverted and not change.is_left_in_part)
+        or change.undo_rank is None
+        or project.rank < change.undo_rank
+    ):
         return False
     return change.author_id == user.pk or change.undo_rank >= Rank.CURATOR
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, TextField
-from django.db.models.fields.json import KeyTextTransform
-from django.db.models.functions import Cast, Left
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models.functions import Left
 
 from annotate.models import Assignment, DocumentLabel, Label, Project, Sheet, SheetLabel, StoredSpan, Suggestions, User
 from annotate.queries.documents import load, with_suggestions
 from annotate.queries.queue import count_of
+from extraction.document import normalised
 
 PAGE_SIZE = 25
 
@@ -40,13 +40,24 @@ def matching(project: Project, filters: Filters, after: int = 0) -> Iterator[int
     rows = _filtered(project, filters).order_by("document_id").values_list("document", "pk", "revision")
     size = 2 * PAGE_SIZE
     while batch := list(rows.filter(document__gt=after)[:size]):
+        is_last, after = len(batch) < size, batch[-1][0]
+        if filters.meta_key:
+            metas = dict(project.documents.filter(pk__in=[row[0] for row in batch]).values_list("pk", "meta"))
+            batch = [row for row in batch if _has_meta(metas[row[0]], filters.meta_key, filters.meta_value)]
         # What a sheet has accepted or rejected is no longer a suggestion, and only reading it tells.
         edited = [pk for _, pk, revision in batch if revision and filters.has_suggestions]
         loaded = with_suggestions(project.pk, load(edited, with_relations=False)) if edited else {}
         yield from (document for document, pk, _ in batch if pk not in loaded or loaded[pk].suggestions)
-        if len(batch) < size:
+        if is_last:
             return
-        after, size = batch[-1][0], 500
+        size = 500
+
+
+def _has_meta(meta: dict[str, Any], key: str, value: str) -> bool:
+    """In any letter case, and among a list's items. The two databases do not agree on how to ask that of JSON."""
+    found = [own for name, own in meta.items() if normalised(name) == normalised(key) and own is not None]
+    items = (item for own in found for item in (own if isinstance(own, list) else [own]))
+    return any(not value or normalised(str(item)) == normalised(value) for item in items)
 
 
 def page_of(project: Project, filters: Filters, after: int) -> Page:
@@ -91,13 +102,6 @@ def _filtered(project: Project, filters: Filters) -> QuerySet[Sheet]:
         )
     if filters.is_unassigned:
         sheets = sheets.exclude(Exists(Assignment.objects.filter(**of_document)))
-    if filters.meta_key:
-        sheets = sheets.alias(value=Cast(KeyTextTransform(filters.meta_key, "document__meta"), TextField()))
-        sheets = (
-            sheets.filter(value__iexact=filters.meta_value)
-            if filters.meta_value
-            else sheets.filter(value__isnull=False)
-        )
     if filters.has_suggestions:
         sheets = sheets.filter(Exists(Suggestions.objects.filter(is_empty=False, **of_document))).exclude(
             state=Sheet.State.DONE

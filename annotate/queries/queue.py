@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
-from annotate.models import Assignment, Claim, Project, Sheet, User
+from annotate.models import Assignment, Claim, Project, Rank, Sheet, User
 
 
 def count_of(rows: QuerySet[Any]) -> Subquery:
@@ -24,8 +24,12 @@ def next_for(project: Project, user: User, after: int) -> int | None:
 
     assignments = Assignment.objects.filter(document=OuterRef("document")).exclude(user=user)
     claims = Claim.objects.live().filter(document=OuterRef("document")).exclude(user=user)
+    members = project.memberships.filter(rank__gte=Rank.ANNOTATOR).values("user")
+    can_go_on = Q(annotator__in=members) | Q(annotator__is_superuser=True)
     taken = (
-        count_of(sheets.filter(annotator__isnull=False).exclude(state=Sheet.State.SKIPPED))
+        count_of(
+            sheets.filter(Q(annotator__isnull=False, state=Sheet.State.DONE) | Q(can_go_on, state=Sheet.State.OPEN))
+        )
         + count_of(assignments.exclude(theirs(Sheet, "annotator")))
         + count_of(claims.exclude(theirs(Sheet, "annotator")).exclude(theirs(Assignment, "user")))
     )
@@ -33,6 +37,7 @@ def next_for(project: Project, user: User, after: int) -> int | None:
     is_free = Q(has_place, is_blind=True) | Q(~Exists(assignments), ~Exists(claims), is_blind=False)
 
     assigned = waiting.filter(document__in=project.assignments.filter(user=user).values("document"))
+    assigned = assigned.exclude(Q(Exists(claims), is_blind=False))  # someone drew it before it was assigned
     for line in assigned, waiting.alias(taken=taken).filter(is_free):
         for part in line.filter(document__gt=after), line.filter(document__lt=after):
             if document_id := part.values_list("document", flat=True).first():

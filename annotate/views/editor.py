@@ -12,7 +12,7 @@ from annotate.actions import queue
 from annotate.models import Project, Rank, Sheet
 from annotate.queries import editor, history, occurrences, sheets
 from annotate.views.access import project_for, project_view, user_of
-from annotate.views.edits import apply_edit
+from annotate.views.edits import SomeoneElses, apply_edit
 from annotate.views.pages import number_in, page
 from extraction.errors import InputError
 
@@ -60,6 +60,8 @@ def edit(request: HttpRequest, slug: str, document_id: int) -> HttpResponse:
         project = project_for(request, slug, Rank.ANNOTATOR)
         message = apply_edit(project, document_id, request.body, by=user_of(request))
         return JsonResponse({"revision": _sheet(request, project, document_id).revision, "message": message})
+    except SomeoneElses:
+        return HttpResponse("Its author is signed out.", status=401, content_type="text/plain")
     except (Http404, Sheet.DoesNotExist):
         return JsonResponse({"problem": "None of your projects has that document."}, status=404)
     except (InputError, PermissionDenied, RequestDataTooBig) as error:

@@ -14,10 +14,16 @@ from annotate.models import Origin, Project, User
 from extraction.errors import InputError
 
 
+class SomeoneElses(Exception):
+    """The edit has been waiting in a browser where another person has since signed in."""
+
+
 def apply_edit(project: Project, document_id: int, body: bytes, *, by: User) -> str | None:
     """Returns what the person should be told, if anything."""
     try:
         edit = json.loads(body)
+        if edit.get("user", by.pk) != by.pk:
+            raise SomeoneElses
         signature = Signature(project, document_id, by, UUID(edit["id"]), bool(edit.get("isPrivate")))
         action = _Reader(project).action(edit)
     except InputError:
@@ -99,7 +105,7 @@ class _Reader:
 
 
 def _find(rows: QuerySet[Any], id: int) -> Any:
-    if row := next((row for row in rows if row.pk == id), None):
+    if row := next((row for row in rows if id in (row.pk, *getattr(row, "merged_ids", ()))), None):
         return row
     raise InputError(f"That {rows.model._meta.verbose_name} is no longer in the project. Reload the page.")
 

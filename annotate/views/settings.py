@@ -58,7 +58,11 @@ def set_member(request: HttpRequest, project: Project) -> HttpResponse:
 def invite(request: HttpRequest, project: Project) -> HttpResponse:
     with telling_errors(request):
         rank = Rank(cleaned(InvitationForm(request.POST))["rank"])
-        show_link(request, accounts.invite_member(project, rank), f"Send this link to your new {rank.label.lower()}.")
+        show_link(
+            request,
+            accounts.invite_member(project, rank, by=user_of(request)),
+            f"Send this link to your new {rank.label.lower()}.",
+        )
     return redirect("settings", project.slug)
 
 

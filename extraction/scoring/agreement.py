@@ -54,7 +54,15 @@ class Agreement:
                 for sheet in both
             ]
             _tally(self._spans, pair, spans)
-            _tally(self._relations, pair, [links_of(sheet, self.symmetric) for sheet in both])
+            links = [
+                {
+                    link
+                    for link in links_of(sheet, self.symmetric)
+                    if all(place[2] in judged for _, place in link.fillers)
+                }
+                for sheet in both
+            ]
+            _tally(self._relations, pair, links)
         looked_for = [sheets[person].complete_labels for person in people]
         for values, count in _stretches([sheets[person] for person in people]):
             self._characters[tuple(zip(people, zip(values, looked_for, strict=True), strict=True))] += count

@@ -3,7 +3,8 @@
 import { csrfToken, toast } from "./dom.js";
 
 const RETRY_MS = 1000;
-const PREFIX = `ieweb:edit:${document.body.dataset.user}:`;
+const user = Number(document.body.dataset.user);
+const PREFIX = `ieweb:edit:${user}:`;
 
 /** crypto.randomUUID needs HTTPS, which a server on a local network may lack. */
 function newId() {
@@ -28,7 +29,7 @@ class Outbox extends EventTarget {
 
   send(url, details) {
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1, (this.waiting.at(-1)?.time ?? 0) + 1);
-    const edit = { ...details, url, id: newId(), time: this.#lastTime };
+    const edit = { ...details, url, user, id: newId(), time: this.#lastTime };
     this.waiting.push(edit);
     this.flush();
     localStorage[PREFIX + edit.id] = JSON.stringify(edit);
@@ -45,8 +46,9 @@ class Outbox extends EventTarget {
       const [edit] = this.waiting;
       const answer = await this.#try(edit);
       if (answer) {
-        this.waiting.shift();
-        localStorage.removeItem(PREFIX + edit.id);
+        // An undo that was meant for a refused edit would take back the good one before it.
+        const isUndone = answer.problem && this.waiting[1]?.kind === "undo" && this.waiting[1].url === edit.url;
+        for (const { id } of this.waiting.splice(0, isUndone ? 2 : 1)) localStorage.removeItem(PREFIX + id);
         if (answer.problem || answer.message) toast(answer.message || `Not saved. ${answer.problem}`);
         this.dispatchEvent(new CustomEvent("answered", { detail: { edit, answer } }));
       } else {

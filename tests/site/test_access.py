@@ -31,7 +31,7 @@ RANKS = {
 @pytest.fixture
 def address(project, editor, based_in, org, owner):
     create_document_labels(project, ["Odd"], by=owner)
-    accounts.invite_member(project, VIEWER)
+    accounts.invite_member(project, VIEWER, by=owner)
     ids = {
         "after": 0,
         "document_id": editor.sheet.document_id,

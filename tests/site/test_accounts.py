@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from annotate.actions import accounts
+from annotate.actions import accounts, projects
 from annotate.models import Invitation, Rank, User
 from tests.site.conftest import signed_in
 
@@ -116,3 +116,11 @@ class TestFirstAccount:
             Client().post(reverse("invitation", args=[accounts.invite_first_account()]), self.FORM).status_code == 302
         )
         assert User.objects.get().has_usable_password()
+
+
+def test_an_owners_links_end_with_their_ownership(invite, project, owner, member):
+    link, successor = invite(Rank.OWNER), member(Rank.OWNER)
+
+    projects.set_member(project, owner, None, by=successor)
+
+    assert signed_in(owner).post(link).status_code == 404

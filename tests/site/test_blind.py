@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from annotate.actions import accounts
+from annotate.actions import accounts, projects
 from annotate.models import Rank
-from annotate.queries import exports
+from annotate.queries import blind, exports
 from extraction.document import Document, Span
 from tests.site.conftest import NORVIK, ORSK, TARNBY, TEXT, VELORA, import_documents, link, work
 from tests.site.test_queue import Annotator
@@ -147,3 +147,33 @@ def test_a_curator_who_is_still_annotating_cannot_peek(project, annotated, org):
     curator.editor("a").edit("add", place=[*VELORA, org])
 
     assert curator.client.get(annotated).status_code == 302
+
+
+def test_an_annotator_cannot_improve_their_sheet_after_seeing_the_merge(client, project, team, annotated):
+    client.post(annotated, {"dispute-0": 0, "dispute-1": 0, "seen": client.get(annotated).context["case"].fingerprint})
+    bob, before = team[1], blind.agreement(project).span_f1()
+
+    bob.client.post(
+        reverse(
+            "revert",
+            args=[project.slug, project.changes.filter(author=bob.user, action="Finish a document").first().pk],
+        )
+    )
+
+    assert blind.agreement(project).span_f1() == before
+
+
+def test_an_edit_to_a_document_that_stopped_being_blind_is_not_hidden(client, project, team, org):
+    set_blind(client, project, percent=0)
+
+    assert team[0].editor("a").edit("add", place=[*VELORA, org], isPrivate=True)["spans"] == [[*VELORA, org]]
+
+
+def test_a_removed_member_gives_up_their_place(project, team, org):
+    ada, bob, cy = team
+    ada.editor("a").edit("add", place=[*VELORA, org])
+    bob.finish("a")
+
+    projects.set_member(project, ada.user, None, by=bob.user)
+
+    assert cy.draw() == "a"

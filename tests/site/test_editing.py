@@ -175,3 +175,9 @@ def test_other_occurrences_are_previewed_applied_and_undone_as_one(client, proje
 
     assert editor.edit("undo")["spans"] == [[*VELORA, org]]
     assert preview("project") == found
+
+
+def test_an_edit_waits_for_its_own_author(editor, org, member):
+    response = editor.post("add", place=[*VELORA, org], user=member(None).pk)
+
+    assert (response.status_code, editor.state()["spans"]) == (401, [])

@@ -18,7 +18,7 @@ def listed(client, project, member, org):
     import_documents(
         project,
         [
-            marked("[Orsk|LOC] is cold", id="a", meta={"year": 2024, "desk": "North"}),
+            marked("[Orsk|LOC] is cold", id="a", meta={"year": 2024, "desk": ["Nörth"], "-1": 0}),
             Document("Velora grew", "b", {"year": 2023}, suggestions=guess, document_labels=frozenset({"Odd"})),
             Document("Norvik grew", "c", suggestions=guess),
             Document("Nothing", "d", state="skipped"),
@@ -38,7 +38,7 @@ def test_filters(listed, project, loc):
     assert listed() == listed(state="odd", label="x", after="y") == "abcd"
     assert listed(state="open") == listed(search="GREW") == "bc"
     assert listed(label=f"span-{loc}") == listed(meta_key="year", meta_value="2024") == "a"
-    assert listed(meta_key="desk", meta_value="north") == "a"
+    assert listed(meta_key="Desk", meta_value="NÖRTH") == listed(meta_key="-1") == "a"
     assert listed(meta_key="year") == "ab"
     assert listed(meta_key='y"ear') == listed(meta_key="0") == ""
     assert listed(label=f"document-{project.document_labels.get().pk}") == "b"

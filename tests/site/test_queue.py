@@ -87,3 +87,16 @@ def test_work_is_not_assigned_to_a_viewer(client, team, project, member):
     form = {"action": f"assign-{member(Rank.VIEWER).pk}", "scope": "matching"}
 
     assert "cannot label" in client.post(reverse("bulk", args=[project.slug]), form, follow=True).text
+
+
+def test_assigning_never_puts_a_document_in_two_hands(client, team, project):
+    ada, bob, cy = team
+    assert cy.draw() == "a"
+    for person in (cy, bob, ada):
+        client.post(
+            reverse("bulk", args=[project.slug]), {"action": f"assign-{person.user.pk}", "scope": "matching", "most": 2}
+        )
+
+    client.post(reverse("revert", args=[project.slug, project.changes.get(action="Assign documents to bob").pk]))
+
+    assert (ada.draw(), project.assignments.count()) == ("b", 2)

@@ -157,3 +157,44 @@ def test_a_deletion_is_not_undone_onto_a_label_that_took_its_name(client, projec
 
     assert "cannot be taken back" in undo_from_message(client, deleted).text
     assert not project.changes.get(action="Delete the label ORG").is_reverted
+
+
+def test_a_redo_that_could_not_finish_deletes_nothing(client, project, editor, demo, org):
+    import_documents(project, demo[:60])
+    undo_from_message(client, client.post(reverse("retire-label", args=[project.slug, org]), follow=True))
+    editor.edit("add", place=[*VELORA, org])
+    before, undone = content(project), project.changes.get(direction="undo")
+
+    assert "have changed since" in client.post(reverse("revert", args=[project.slug, undone.pk]), follow=True).text
+    assert content(project) == before
+
+
+def test_undo_does_not_double_a_relation_and_can_be_tried_again(client, project, editor, member, org, loc, based_in):
+    colleague, relation = (
+        Editor(signed_in(member(Rank.ANNOTATOR)), project, "n1"),
+        link(based_in, [*VELORA, org], [*TARNBY, loc]),
+    )
+    editor.edit("link", **relation)
+    editor.edit("unlink", **relation)
+    colleague.edit("link", **relation)
+
+    assert editor.edit("undo")["relations"] == [relation]
+
+    assert colleague.edit("undo")["relations"] == []
+    client.post(
+        reverse("revert", args=[project.slug, project.changes.get(action="Remove a relation", direction="do").pk])
+    )
+    assert editor.state()["relations"] == [relation]
+
+
+def test_a_late_repeat_of_an_undo_that_found_nothing_does_nothing(editor, org):
+    editor.edit("undo", id="0" * 32)
+    editor.edit("add", place=[*VELORA, org])
+
+    assert editor.edit("undo", id="0" * 32)["spans"] == [[*VELORA, org]]
+
+
+def test_a_waiting_edit_follows_its_label_into_a_merge(client, project, editor, org, loc):
+    client.post(reverse("retire-label", args=[project.slug, org]), {"into": loc})
+
+    assert editor.edit("add", place=[*VELORA, org])["spans"] == [[*VELORA, loc]]
