@@ -143,4 +143,4 @@ def _outcome(reverse: Change, left_alone: int, parts: int) -> str:
     if left_alone == parts:
         return f"“{reverse.action}” was left alone, as later changes rest on it."
     but = f" Documents left alone, as they have changed since: {left_alone:,}." if left_alone else ""
-    return f"{verb}: {reverse.action[0].lower()}{reverse.action[1:]}.{but}"
+    return f"{verb}: {reverse.action[0].lower()}{reverse.action[1:]}.{but or history.summary(reverse)}"

@@ -11,6 +11,7 @@ from annotate.queries.queue import others_at
 from extraction.document import Document, Span
 
 SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
+MOST_SUGGESTED_RELATIONS = 2_000  # in one document, at a time
 
 Json = dict[str, Any]
 
@@ -53,6 +54,7 @@ def sheet_state(sheet: Sheet, user: User) -> Json:
     return {
         "state": document.state,
         "isPrivate": sheet.is_private,
+        "isSuggesting": is_suggesting,
         "others": others_at(sheet, user),
         "completeLabels": sorted(map(int, document.complete_labels or ())),
         "documentLabels": sorted(map(int, document.document_labels)),
@@ -84,7 +86,8 @@ def _suggested_relations(sheet: Sheet, document: Document, relations: list[Json]
     """Those whose spans are still there, and on which neither the sheet nor a fact's verdict has had its say."""
     evidence = Evidence.objects.filter(document=sheet.document_id, probability__gte=SUGGESTED_RELATION)
     evidence = evidence.exclude(fact__type__in=[int(type) for type in document.complete_relations or ()])
-    found = list(evidence.values_list("fact__type", "fact__type__is_symmetric", "fact__key", "places", "probability"))
+    best = evidence.order_by("-probability", "pk")[:MOST_SUGGESTED_RELATIONS]
+    found = list(best.values_list("fact__type", "fact__type__is_symmetric", "fact__key", "places", "probability"))
     if not found:
         return []
     types = {row[0] for row in found}

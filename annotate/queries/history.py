@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotate.models import Change, ChangePart, Project, Rank, Sheet, User
 from annotate.queries.names import Names
@@ -38,20 +38,22 @@ def may_revert(project: Project, change: Change, user: User) -> bool:
     return change.author_id == user.pk or change.undo_rank >= Rank.CURATOR
 
 
-def of_project(project: Project, user: User, before: int | None) -> list[tuple[Change, bool]]:
-    """Each with whether the user may revert it. Edits of others' own sheets are left out."""
+def of_project(project: Project, user: User, before: int | None) -> list[tuple[Change, bool, Sheet | None]]:
+    """Each with whether the user may revert it, and its sheet if it has just one. Others' blind edits are left out."""
     parts = ChangePart.objects.filter(change=OuterRef("pk"))
     private = parts.filter(sheet__annotator__isnull=False).exclude(sheet__annotator=user)
     changes: QuerySet[Change] = project.changes.exclude(Exists(private), undo_rank=Rank.ANNOTATOR)
     changes = changes.filter(Exists(parts) | Exists(project.documents.filter(added_by=OuterRef("pk"))))
-    described = changes.filter(pk__lt=before or 2**62).annotate(
-        documents=count_of(parts.exclude(sheet=None)),
-        first_document=Subquery(parts.exclude(sheet=None).values("sheet__document")[:1]),
+    described = changes.filter(pk__lt=before or 2**62).annotate(documents=count_of(parts.exclude(sheet=None)))
+    listed = list(described.select_related("author").order_by("-pk")[:SHOWN])
+    single = ChangePart.objects.filter(
+        change__in=[change for change in listed if change.documents == 1], sheet__isnull=False
     )
-    return [
-        (change, may_revert(project, change, user))
-        for change in described.select_related("author").order_by("-pk")[:SHOWN]
-    ]
+    sheets = {
+        part.change_id: part.sheet
+        for part in single.select_related("sheet__document").defer("steps", "sheet__document__text")
+    }
+    return [(change, may_revert(project, change, user), sheets.get(change.pk)) for change in listed]
 
 
 def of_sheet(sheet: Sheet, before: int | None) -> list[Line]:
@@ -73,6 +75,15 @@ def of_sheet(sheet: Sheet, before: int | None) -> list[Line]:
             )
         )
     return lines
+
+
+def summary(change: Change) -> str:
+    """What it did, if it was one small thing on a sheet that its author can see."""
+    parts = list(change.parts.exclude(sheet=None)[:2]) if change.undo_rank == Rank.ANNOTATOR else []
+    if len(parts) != 1 or not (sheet := parts[0].sheet):
+        return ""
+    details = list(_details(parts[0].steps, Names.of(change.project), sheet.document.text))
+    return f" {details[0]}." if len(details) == 1 else ""
 
 
 def _details(steps: list[dict[str, Any]], names: Names, text: str) -> Iterator[str]:

@@ -60,7 +60,7 @@ def _has_meta(meta: dict[str, Any], key: str, value: str) -> bool:
     return any(not value or normalised(str(item)) == normalised(value) for item in items)
 
 
-def page_of(project: Project, filters: Filters, after: int) -> Page:
+def page_of(project: Project, filters: Filters, after: int, user: User) -> Page:
     found = list(islice(matching(project, filters, after), PAGE_SIZE + 1))
     own_sheets = Sheet.objects.filter(document=OuterRef("document"), annotator__isnull=False, state=Sheet.State.DONE)
     sheets = project.sheets.shared().filter(document__in=found[:PAGE_SIZE]).order_by("document_id")
@@ -68,6 +68,7 @@ def page_of(project: Project, filters: Filters, after: int) -> Page:
         opening=Left("document__text", 220),
         span_count=count_of(StoredSpan.objects.filter(sheet=OuterRef("pk"))),
         finished_count=count_of(own_sheets),
+        is_finished_by_user=Exists(own_sheets.filter(annotator=user)),
     ).prefetch_related(
         Prefetch("document_labels", SheetLabel.objects.select_related("label")),
         Prefetch("document__assignments", Assignment.objects.select_related("user")),

@@ -26,7 +26,7 @@ def documents(request: HttpRequest, project: Project) -> HttpResponse:
 
     def read() -> dict[str, Any]:
         return {
-            "page": listing.page_of(project, filters, form.cleaned_data.get("after") or 0),
+            "page": listing.page_of(project, filters, form.cleaned_data.get("after") or 0, user_of(request)),
             "counts": state_counts(project),
             "filters": filters,
             "filter_form": form,

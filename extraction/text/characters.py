@@ -30,6 +30,8 @@ def _kind(character: str) -> int:
         return NEWLINE
     if character == "\u200b":
         return SPACE
+    if "\U0001f3fb" <= character <= "\U0001f3ff":  # an emoji's skin tone
+        return MARK
     category = unicodedata.category(character)
     kind = _KIND_OF_CATEGORY.get(category) or _KIND_OF_CATEGORY.get(category[0], SYMBOL)
     return UNSPACED if kind == LOWER and unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS) else kind

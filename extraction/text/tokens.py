@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from extraction.kernels import Ints, Keys, helper, kernel
 from extraction.keys import EMPTY_KEY, mix
 from extraction.text import characters
-from extraction.text.characters import DIGIT, MARK, NEWLINE, SPACE, UPPER
+from extraction.text.characters import DIGIT, MARK, NEWLINE, SPACE, SYMBOL, UPPER
 
 # Columns of Batch.attributes.
 WORD, LOWER, SHAPE, PREFIX_3, SUFFIX_2, SUFFIX_3, SUFFIX_4 = range(7)
 # What separates a token from the one before it.
 GLUED, SPACED, WIDE_GAP, NEW_LINE, INDENTED_LINE, NEW_PARAGRAPH, NEW_DOCUMENT = range(7)
 
-_FULL_STOP, _COMMA = ord("."), ord(",")
+_FULL_STOP, _COMMA, _JOINER = map(ord, ".,\u200d")
 
 Kinds = NDArray[np.uint8]
 
@@ -74,7 +74,8 @@ def _token_end(points: Ints, kinds: Kinds, start: int) -> int:
     is_word = UPPER <= kinds[points[start]] <= DIGIT
     while True:
         kind = kinds[points[end]]
-        if kind == MARK or (is_word and UPPER <= kind <= DIGIT):
+        is_joined = points[end - 1] == _JOINER and kind == SYMBOL and not is_word  # the parts of one emoji
+        if kind == MARK or is_joined or (is_word and UPPER <= kind <= DIGIT):
             end += 1
         elif (points[end] == _FULL_STOP or points[end] == _COMMA) and (
             kinds[points[end - 1]] == DIGIT and kinds[points[end + 1]] == DIGIT
@@ -124,7 +125,7 @@ def _describe(points: Ints, starts: Ints, ends: Ints, kinds: Kinds, lower_case: 
             word, lower = mix(word, point), mix(lower, lower_case[point])
             prefix = lower if position < start + 3 else prefix
             # A shape keeps punctuation and one letter of each run: McCoy has the shape XxXx.
-            form = point + 16 if kinds[point] == characters.SYMBOL else kinds[point]
+            form = point + 16 if kinds[point] == SYMBOL else kinds[point]
             if form != previous_form and form != MARK:
                 shape, previous_form = mix(shape, form), form
         row = attributes[token]

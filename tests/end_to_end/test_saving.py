@@ -56,3 +56,46 @@ def test_two_tabs_and_the_back_button(page, editing):
     page.go_forward()
     expect(page.locator("#text")).to_have_text("The next one.")
     assert saved(id="next") == []
+
+
+def test_undo_without_the_server_shows_at_once_or_is_refused(page, editing):
+    saved = editing(TEXT)
+    mark(page, TEXT, "Velora", "o")
+    page.wait_for_selector("#editor:not([data-revision='0'])")
+    page.context.set_offline(True)
+    mark(page, TEXT, "Tarnby", "o")
+
+    press(page, "Control+z", "Control+z")
+
+    expect(page.locator(".tag")).to_have_count(1)
+    expect(page.locator("#toast")).to_contain_text("until the server is back")
+    page.context.set_offline(False)
+    assert saved() == BOTH[:1]
+
+
+def test_undo_straight_after_finishing_returns_to_that_document(page, editing):
+    saved = editing(TEXT)
+    press(page, "Control+Enter")
+    expect(page.locator("#text")).to_have_text("The next one.")
+
+    press(page, "Control+z")
+
+    expect(page.locator("#text")).to_have_text(TEXT)
+    expect(page.locator("#sheet-state")).to_have_text("Open")
+    assert saved("done") is False
+
+
+def test_typing_stays_typing_when_the_span_is_removed_elsewhere(page, editing):
+    saved = editing(TEXT)
+    mark(page, TEXT, "Velora", "o")
+    press(page, ".", ";")
+    other = page.context.new_page()
+    other.goto(page.url)
+    tag(other, "Velora").click()
+    other.get_by_role("button", name="Remove").click()
+
+    expect(page.locator("#inspected")).to_have_text("Removed or changed elsewhere")
+    page.keyboard.type("# not a command")
+
+    expect(page.get_by_label("Note")).to_have_value("# not a command")
+    assert saved("skipped") == []

@@ -149,7 +149,7 @@ def test_label_once_and_apply_to_the_ticked_occurrences(page, editing):
 
     press(page, "=")
     dialog = page.get_by_role("dialog")
-    expect(dialog.get_by_role("button", name="Label 2")).to_be_visible()
+    expect(dialog.get_by_role("button", name="Label 2 of 3")).to_be_visible()
     dialog.get_by_label("This document").check()
     expect(dialog.get_by_role("checkbox")).to_have_count(2)
     dialog.get_by_label("The whole project").check()
@@ -180,3 +180,17 @@ def test_a_long_document_draws_a_new_span_once_and_can_be_searched(page, editing
     assert (tag(page, "word19999").count(), page.evaluate("scrollY")) == (1, position)
     assert is_highlighted(page, "word19980")
     assert page.locator(".tag").count() < 100
+
+
+def test_the_pick_stays_on_its_span_and_typing_stays_with_it(page, editing):
+    text = "Frank and Grace near Orsk"
+    saved = editing(text)
+    mark(page, text, "Frank and", "o")
+    drag_across(page, "Frank")
+
+    press(page, "Shift+ArrowRight", "Shift+ArrowRight")
+    page.get_by_label("Attribute").fill("short")
+    drag_across(page, "Orsk")
+
+    assert saved() == [("Frank", "ORG"), ("Frank and", "ORG"), ("Orsk", "ORG")]
+    assert [span.get("attributes") for span in saved(raw=True)] == [{"short": True}, None, None]

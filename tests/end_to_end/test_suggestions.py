@@ -96,3 +96,13 @@ def test_the_suggestion_in_hand_survives_a_model_that_drops_it(page, saved):
     press(page, "Enter")
 
     assert saved() == [("Velora", "ORG")]
+
+
+@pytest.mark.one_stack
+def test_a_note_accepts_a_suggestion_and_a_click_on_a_label_corrects_one(page, saved):
+    press(page, "Tab", ";")
+    page.keyboard.type("please look")
+    tag(page, "Corvane").click()
+    page.get_by_role("button", name="PER p").click()
+
+    assert [(span["label"], span.get("note")) for span in saved(raw=True)] == [("ORG", "please look"), ("PER", None)]

@@ -66,7 +66,7 @@ def test_nothing_reveals_an_annotators_work(team, project, org, loc, based_in, r
         return [
             theirs.state(),
             [sheet.pk for sheet in other.client.get(urls[0]).context["page"].sheets],
-            [change.pk for change, _ in other.client.get(urls[1]).context["changes"]],
+            [change.pk for change, *_ in other.client.get(urls[1]).context["changes"]],
             other.client.get(urls[2]).context["lines"],
             other.client.get(urls[3]).context["tabs"],
             other.client.get("/api/projects/news/documents/a/", headers=api).json(),

@@ -71,6 +71,9 @@ function route(arcs, width) {
       line.lanes ??= [];
       const room = end === named ? [arc.middle - reach, arc.middle + reach] : [];
       end.lane = reserve(line.lanes, end.x, isRound ? side * width : to.x, ...room);
+      // A name that would hide its arc takes the lane above.
+      if (!isRound && 2 * reach + 12 > Math.abs(from.x - to.x))
+        arc.named = { ...end, lane: reserve(line.lanes, ...room) };
       if (!isSuggestion(arc.relation)) line.needed = line.tagHeight + LANE * line.lanes.length;
     }
     if (isRound)
@@ -119,7 +122,7 @@ export function drawArcs(relations, anchors, { width, height }, types, isLit) {
   // A suggestion that finds no spare lane shows only when it is pointed at.
   const fits = ({ anchor: { line }, lane }) => line.tagHeight + LANE * (lane + 1) <= height + LANE / 2;
   const shown = arcs.filter(({ relation, ends }) => !isSuggestion(relation) || isLit(relation) || ends.every(fits));
-  for (const { anchor, lane } of shown.flatMap(({ ends }) => ends))
+  for (const { anchor, lane } of shown.flatMap(({ ends, named }) => [...ends, named]))
     anchor.line.used = Math.max(anchor.line.used ?? 0, lane + 1);
   const drawn = shown.map((arc) => drawArc(arc, height, isLit(arc.relation)));
   byId("arcs").replaceChildren(...drawn.sort((one, other) => one.matches(".lit") - other.matches(".lit")));

@@ -33,6 +33,7 @@ export function drawBars({ editor, document: { title, progress } }) {
   const open = editor.sheet.suggestions.length;
   command("reopen").hidden = view.state === "open";
   command("skip").hidden = view.state !== "open";
+  command("acceptAll").hidden = !confirmed.isSuggesting;
   command("acceptAll").classList.toggle("primary", open > 0);
   command("finish").classList.toggle("primary", open === 0);
   byId("hint").textContent = hint(editor, open);

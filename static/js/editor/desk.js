@@ -12,6 +12,7 @@ const AHEAD_KEEPS_MS = 10 * 60_000;
 export class Desk {
   url = byId("editor").dataset.url;
   #ahead = null; // { document, sheet, at }
+  #justLeft = null; // { document, sheet }
   #visited = [];
   #isMoving = false;
 
@@ -22,7 +23,7 @@ export class Desk {
       if (id !== this.document.id) this.#load(id, { isNew: false }).catch(() => location.reload());
     });
     outbox.addEventListener("answered", ({ detail }) => {
-      this.editor.sheet.answered(detail.edit, detail.answer);
+      for (const { sheet } of [this.editor, this.#justLeft].filter(Boolean)) sheet.answered(detail.edit, detail.answer);
       this.editor.update();
     });
     outbox.addEventListener("troubled", () => this.onChange());
@@ -31,6 +32,7 @@ export class Desk {
   open(document, sheet = this.#sheetOf(document)) {
     if (this.editor) this.editor.sheet.onChange = () => {};
     this.document = document;
+    this.#justLeft = null;
     this.editor = new Editor(this.schema, sheet, new Text(byId("text"), document.text), this.onChange);
     this.overlay = new Overlay(this.editor);
     scrollTo(0, 0);
@@ -59,14 +61,30 @@ export class Desk {
     if (id) this.#move(() => this.#load(id, { isNew: true }).then(() => this.#visited.pop()));
   }
 
+  /** Straight after finishing or skipping a document, undo means that. */
+  undo() {
+    const left = this.#justLeft;
+    if (!left || this.editor.hasEdited) return this.editor.stepBack("undo");
+    this.#visited.pop();
+    this.#show(left.document, left.sheet);
+    this.editor.stepBack("undo");
+  }
+
+  #show(document, sheet) {
+    history.pushState(null, "", `${this.url}${document.id}/`);
+    this.open(document, sheet);
+    sheet.refresh();
+  }
+
   #goAhead() {
     const { document, sheet } = this.#ahead;
     const wasFinished = this.editor.sheet.view.state === "done" && this.editor.sheet.confirmed.state !== "done";
     if (wasFinished && !this.editor.sheet.confirmed.isPrivate) document.progress.done++;
     this.#visited.push(this.document.id);
-    history.pushState(null, "", `${this.url}${document.id}/`);
-    this.open(document, sheet);
-    sheet.refresh();
+    const { hasEdited, sheet: left } = this.editor;
+    const justLeft = hasEdited && left.view.state !== "open" && { document: this.document, sheet: left };
+    this.#show(document, sheet);
+    this.#justLeft = justLeft;
   }
 
   async #fetchAhead() {

@@ -9,6 +9,8 @@ export class Editor {
   cursor = null; // [start, end] of the words selected from the keyboard
   linking = null; // { from, choices }, while two spans are being linked
   growing = null; // the mark that the next selection adds a piece to
+  isJustMade = false; // whether the active mark is so only because it is new
+  hasEdited = false;
   needsRoom = true; // whether the lines may move apart for arcs at the next drawing
   #lastLink = null;
 
@@ -25,7 +27,7 @@ export class Editor {
 
   pick(mark) {
     if (this.linking && mark && !same(mark.place, this.linking.from.place)) this.linkTo(this.linking.from, mark);
-    else this.#set({ active: mark ?? null, cursor: null, linking: null, growing: null });
+    else this.#set({ active: mark ?? null, isJustMade: false, cursor: null, linking: null, growing: null });
   }
 
   letGo() {
@@ -41,7 +43,13 @@ export class Editor {
     const isAhead = (mark) =>
       (here < 0 ? mark.place[0] + direction / 2 - offset : positions.get(mark) - here) * direction > 0;
     const found = direction > 0 ? marks.find(isAhead) : marks.findLast(isAhead);
-    if (found) this.#set({ active: found, cursor: null, linking: this.linking && { from: this.linking.from } });
+    if (found)
+      this.#set({
+        active: found,
+        isJustMade: false,
+        cursor: null,
+        linking: this.linking && { from: this.linking.from },
+      });
     return Boolean(found);
   }
 
@@ -55,7 +63,7 @@ export class Editor {
     if (!label) return toast("Add a label in Settings first.");
     const place = [...range, label];
     const found = this.marks.find((mark) => same(mark.place, place));
-    Object.assign(this, { active: { place }, cursor: null, linking: null });
+    Object.assign(this, { active: { place }, isJustMade: true, cursor: null, linking: null });
     if (found && !isSuggestion(found)) this.update();
     else this.#send({ kind: "add", place, accepted: Boolean(found) });
   }
@@ -68,7 +76,7 @@ export class Editor {
       this.mark(selected, id);
     } else if (isSuggestion(active)) {
       this.#accept(id);
-    } else if (active && active.place[2] !== id) {
+    } else if (active && active.place[2] !== id && !this.#isTaken(active.place.with(2, id))) {
       this.active = { place: active.place.with(2, id) };
       this.#send({ kind: "relabel", place: active.place, label: id });
     } else {
@@ -90,6 +98,7 @@ export class Editor {
   /** A suggestion that is resized becomes a span. */
   reshape(mark, pieces) {
     const place = placeOf(pieces, mark.place[2]);
+    if (!same(place, mark.place) && this.#isTaken(place)) return this.update();
     Object.assign(this, { active: { place }, cursor: null, growing: null });
     if (keyOfPieces(pieces) === keyOfPieces(piecesOf(mark))) this.update();
     else this.#send(isSuggestion(mark) ? { kind: "add", place } : { kind: "reshape", place: mark.place, pieces });
@@ -143,6 +152,12 @@ export class Editor {
     return true;
   }
 
+  /** Without the server, only what is still waiting to be sent can be shown undone. */
+  stepBack(kind) {
+    if (this.sheet.canShow(kind)) this.act(kind);
+    else toast(`That cannot be ${kind === "undo" ? "undone" : "redone"} until the server is back.`);
+  }
+
   /** An edit of the sheet as a whole. */
   act(kind, details) {
     Object.assign(this, { active: null, cursor: null, linking: null, growing: null });
@@ -153,6 +168,12 @@ export class Editor {
     this.sheet.update();
     this.active &&= this.marks.find(({ place }) => same(place, this.active.place)) ?? null;
     this.onChange();
+  }
+
+  #isTaken(place) {
+    const isTaken = this.marks.some((mark) => !isSuggestion(mark) && same(mark.place, place));
+    if (isTaken) toast("Another span has those words and that label already.");
+    return isTaken;
   }
 
   #accept(label) {
@@ -176,7 +197,7 @@ export class Editor {
   }
 
   #send(edit) {
-    this.pointedAt = null;
+    Object.assign(this, { pointedAt: null, hasEdited: true });
     this.sheet.send(edit);
     this.update();
   }

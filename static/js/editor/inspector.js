@@ -1,4 +1,4 @@
-// The picked span's note and attributes.
+// The picked span's panel: its note, its attributes, and what can be done to it.
 import { button, byId, element } from "../dom.js";
 import { isSuggestion, keyOf } from "./sheet.js";
 
@@ -9,7 +9,7 @@ let subject; // { editor, mark }
 let shownAttributes;
 let unsaved = null; // the timer of a note that is being typed
 
-export function saveNote() {
+function saveNote() {
   if (unsaved === null) return;
   clearTimeout(unsaved);
   unsaved = null;
@@ -19,7 +19,13 @@ export function saveNote() {
 export function drawInspector({ editor }) {
   const mark = isSuggestion(editor.active) ? null : editor.active;
   const isSame = mark && subject?.editor === editor && keyOf(subject.mark.place) === keyOf(mark.place);
-  if (!isSame) saveNote();
+  const isTyping = document.activeElement.matches("#inspector :is(input, textarea)");
+  if (!mark && isTyping && subject.editor === editor) {
+    // Closing the panel would turn the rest of their typing into commands.
+    byId("inspected").textContent = "Removed or changed elsewhere";
+    return;
+  }
+  if (!isSame) saveTyping();
   byId("inspector").hidden = !mark;
   if (!mark) return;
   subject = { editor, mark };
@@ -29,6 +35,13 @@ export function drawInspector({ editor }) {
   if (isSame && shownAttributes === JSON.stringify(attributes)) return;
   shownAttributes = JSON.stringify(attributes);
   byId("attributes").replaceChildren(...attributes.map(attributeRow));
+}
+
+function saveTyping() {
+  const { key, value } = Object.fromEntries(new FormData(form));
+  form.reset();
+  saveNote();
+  if (key?.trim()) setAttribute(key.trim(), value.trim() || true);
 }
 
 function setAttribute(name, value) {
@@ -46,12 +59,14 @@ note.addEventListener("input", () => {
   unsaved = setTimeout(saveNote, TYPING_PAUSE_MS);
 });
 note.addEventListener("blur", saveNote);
-window.addEventListener("pagehide", saveNote);
+window.addEventListener("pagehide", saveTyping);
+form.addEventListener(
+  "focusout",
+  ({ relatedTarget }) => form.contains(relatedTarget) || !document.hasFocus() || saveTyping(),
+);
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const { key, value } = Object.fromEntries(new FormData(form));
-  if (key.trim()) setAttribute(key.trim(), value.trim() || true);
-  form.reset();
+  saveTyping();
   form.elements.key.focus();
 });

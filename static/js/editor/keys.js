@@ -1,7 +1,8 @@
 // The keyboard. Letters and digits belong to the labels, so every other command is a sign.
-import { byId, isTyping } from "../dom.js";
+import { byId, isTyping, toast } from "../dom.js";
 import { showOccurrences } from "./occurrences.js";
 import { resized } from "./resizing.js";
+import { isSuggestion } from "./sheet.js";
 
 /** Also run by the buttons that name them. */
 export const COMMANDS = {
@@ -12,10 +13,13 @@ export const COMMANDS = {
     desk.next();
   },
   reopen: ({ editor }) => editor.act("reopen"),
-  undo: ({ editor }) => editor.act("undo"),
-  redo: ({ editor }) => editor.act("redo"),
+  undo: (desk) => desk.undo(),
+  redo: ({ editor }) => editor.stepBack("redo"),
   next: (desk) => desk.next(),
   previous: (desk) => desk.previous(),
+  remove: ({ editor }) => editor.discard(),
+  piece: ({ editor }) => editor.startPiece(),
+  elsewhere: showOccurrences,
   help: () => byId("keys").showModal(),
 };
 
@@ -30,17 +34,24 @@ const LOOKING = {
 
 const EDITING = {
   Enter: ({ editor }) => editor.confirm(),
-  Backspace: ({ editor }) => editor.discard(),
-  Delete: ({ editor }) => editor.discard(),
+  Backspace: COMMANDS.remove,
+  Delete: COMMANDS.remove,
   "-": ({ editor }) => editor.startLink(),
-  "+": ({ editor }) => editor.startPiece(),
-  "=": showOccurrences,
+  "+": COMMANDS.piece,
+  "=": COMMANDS.elsewhere,
   "#": COMMANDS.skip,
-  ";": () => byId("note").focus(),
+  ";": writeNote,
   "'": () => document.querySelector("#document-labels input")?.focus(),
   "[": ({ editor }) => moveEdge(editor, 0, -1, true),
   "]": ({ editor }) => moveEdge(editor, 0, 1, true),
 };
+
+/** A suggestion is accepted first, as only a span can have a note. */
+function writeNote({ editor }) {
+  if (isSuggestion(editor.active)) editor.mark(editor.active.place.slice(0, 2), editor.active.place[2]);
+  if (editor.active) byId("note").focus();
+  else toast("Pick a span first.");
+}
 
 /** Moves the start (0) or the end (1) of the picked span or of the selection, by a word or a character. */
 function moveEdge(editor, edge, direction, wholeWords) {
@@ -111,7 +122,8 @@ export function listenToKeys(desk) {
       const { editor } = desk;
       const isInText = event.target.matches("body, #text") && !(event.shiftKey && !before);
       if (isInText && editor.walk(editor.sheet.suggestions, event.shiftKey ? -1 : 1)) event.preventDefault();
-    } else if (!isTyping(event)) {
+    } else if (!isTyping(event) || (event.key === "Enter" && (event.ctrlKey || event.metaKey))) {
+      if (isTyping(event)) byId("text").focus({ preventScroll: true }); // which saves what was typed
       const command = commandFor(event, desk.editor);
       if (command) event.preventDefault();
       if (command) command(desk);

@@ -1,6 +1,6 @@
 // One document's sheet, kept in step with the server.
 import { ask, outbox } from "../outbox.js";
-import { isForeseen, isSuggestion, keyOf, linkKey, viewOf } from "./sheet.js";
+import { isForeseen, isSuggestion, keyOf, linkKey, stacksOf, viewOf } from "./sheet.js";
 
 // No one can have seen a change that came this shortly before their key press.
 const REACTION_MS = 400;
@@ -29,8 +29,7 @@ export class LiveSheet {
   }
 
   update() {
-    const edits = [...this.#saved, ...outbox.waiting.filter(({ url }) => url === this.url)];
-    this.view = viewOf(this.confirmed, edits, this.pinned().filter(isSuggestion));
+    this.view = viewOf(this.confirmed, this.#edits(), this.pinned().filter(isSuggestion));
   }
 
   answered(edit, { revision }) {
@@ -38,6 +37,11 @@ export class LiveSheet {
     // An event will ask for the new state anyway. That is soon enough, unless the page could not foresee the result.
     clearTimeout(this.#fallback);
     this.#fallback = setTimeout(() => this.refresh(), revision && isForeseen(edit) ? 1000 : 0);
+  }
+
+  canShow(undoOrRedo) {
+    const isAway = outbox.trouble || !navigator.onLine;
+    return !isAway || stacksOf(this.#edits())[undoOrRedo].length > 0;
   }
 
   hasJustChanged(part) {
@@ -61,6 +65,10 @@ export class LiveSheet {
       else setTimeout(() => this.refresh(), 3000);
     }
     this.#isReading = false;
+  }
+
+  #edits() {
+    return [...this.#saved, ...outbox.waiting.filter(({ url }) => url === this.url)];
   }
 
   #receive(state) {

@@ -53,18 +53,18 @@ function drawHistory() {
 for (const button of document.querySelectorAll("[data-command]")) {
   button.addEventListener("click", () => COMMANDS[button.dataset.command](desk));
 }
-// A chip chooses the label of the next span. It labels words that are selected, as on a touch screen, and no others.
+// A chip does what its key does, except to a span that was only just made: then it is meant for the next one.
 for (const chip of root.querySelectorAll("[data-label]")) {
   chip.addEventListener("click", () => {
     const selected = desk.editor.text.selected({ wholeWords: true }) ?? desk.editor.cursor;
-    if (!selected) desk.editor.letGo();
+    if (!selected && desk.editor.isJustMade) desk.editor.letGo();
     desk.editor.useLabel(Number(chip.dataset.label), selected);
     getSelection().removeAllRanges();
   });
 }
 // A click on a button takes neither the selection nor the keys from the text.
 document.querySelector("main").addEventListener("mousedown", (event) => {
-  if (event.target.closest("button") && !event.target.closest("dialog, #inspector")) event.preventDefault();
+  if (event.target.closest("button") && !event.target.closest("dialog, #new-attribute")) event.preventDefault();
 });
 byId("document-labels")?.addEventListener("change", ({ target }) => {
   desk.editor.act("classify", { label: Number(target.value), isOn: target.checked });

@@ -12,7 +12,7 @@ let latestRequest = 0;
 const ticked = () => new FormData(form).getAll("target").map((target) => target.split(",").map(Number));
 
 function count() {
-  byId("apply").textContent = `Label ${ticked().length}`;
+  byId("apply").textContent = `Label ${ticked().length} of ${list.querySelectorAll("input").length}`;
 }
 
 async function load() {
@@ -49,6 +49,10 @@ export function showOccurrences(desk) {
 }
 
 form.addEventListener("change", ({ target }) => (target.name === "scope" ? load() : count()));
+byId("untick").addEventListener("click", () => {
+  for (const box of list.querySelectorAll("input")) box.checked = false;
+  count();
+});
 form.addEventListener("submit", () => {
   const { desk, place } = subject;
   if (ticked().length) desk.editor.act("apply", { label: place[2], targets: ticked(), documentId: desk.document.id });

@@ -92,11 +92,13 @@ export class Overlay {
     byId("handles").replaceChildren(...handles);
   }
 
-  placePopover(popover, place) {
-    const box = this.#boxes([Math.max(place[0], place[1] - 200), place[1]]).at(-1);
-    if (!box) return;
-    const left = Math.min(box.left, this.#page.clientWidth - popover.offsetWidth - 8);
-    put(popover, { left: Math.max(left, 8), top: box.top + box.height + 3 });
+  /** Above the mark's tag there is neither text nor another tag to cover. */
+  placePopover(popover, mark, { isBelow }) {
+    const { spot, boxes } = this.#drawn.find((drawn) => drawn.mark === mark) ?? {};
+    popover.hidden = !spot;
+    if (!spot) return;
+    const left = Math.max(Math.min(spot.left, this.#page.clientWidth - popover.offsetWidth - 8), 8);
+    put(popover, { left, top: isBelow ? boxes[0].top + boxes[0].height + 3 : spot.top - popover.offsetHeight });
   }
 
   reveal([start, end]) {

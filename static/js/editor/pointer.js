@@ -2,7 +2,7 @@
 import { byId } from "../dom.js";
 import { drawTether } from "./arcs.js";
 import { resized } from "./resizing.js";
-import { placeOf, same } from "./sheet.js";
+import { isSuggestion, placeOf, same } from "./sheet.js";
 
 const page = byId("page");
 const CLICK_SLACK = 4; // pixels
@@ -64,7 +64,8 @@ function releaseInText(event, { editor, overlay }) {
   getSelection().removeAllRanges();
   // A double-click on a span of one word means that span. A third click means nothing.
   const clicked = event.detail > 1 && overlay.markAt(event);
-  if (event.detail > 2 || (clicked && same(clicked.place, [...range, clicked.place[2]]))) return;
+  if (event.detail > 2 || (clicked && !isSuggestion(clicked) && same(clicked.place, [...range, clicked.place[2]])))
+    return;
   editor.mark(range);
 }
 

@@ -1,20 +1,24 @@
 // The list of relations beside the text.
 import { button, byId, element, percent } from "../dom.js";
-import { isSuggestion, placesOf } from "./sheet.js";
+import { isSuggestion, overlap, placesOf } from "./sheet.js";
 
+const MOST_ROWS = 200; // beyond that, the list follows the scrolling
 const list = byId("relations");
 let shown;
 
 /** `light` is told which relation the pointer or the focus is on. */
 export function drawRelations(desk, light) {
-  const { relations } = desk.editor.sheet.view;
-  const content = JSON.stringify([desk.document.id, relations]);
+  const all = desk.editor.sheet.view.relations;
+  const near = all.length > MOST_ROWS && desk.editor.text.nearby();
+  const relations = near ? all.filter((relation) => placesOf(relation).some((place) => overlap(place, near))) : all;
+  const content = JSON.stringify([desk.document.id, all.length, relations]);
   if (shown === content) return;
   shown = content;
   const focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
   const rows = relations.map((relation) => rowOf(desk, relation, light));
   list.replaceChildren(...rows);
-  byId("no-relations").hidden = rows.length > 0;
+  byId("no-relations").hidden = all.length > 0;
+  byId("relation-count").textContent = near ? `${rows.length} in view, of ${all.length}` : all.length || "";
   if (focused >= 0) (rows[focused] ?? rows.at(-1) ?? byId("text")).focus({ preventScroll: true });
 }
 

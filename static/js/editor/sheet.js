@@ -13,6 +13,21 @@ export const placeOf = (pieces, label) => [pieces[0][0], pieces.at(-1)[1], label
 
 export const isForeseen = (edit) => edit.kind in EFFECTS;
 
+/** The edits that stand, and those that are undone, once the undos and redos among them have acted. */
+export function stacksOf(edits) {
+  const stacks = { undo: [], redo: [] };
+  for (const edit of edits) {
+    const [from, to] = edit.kind === "undo" ? [stacks.undo, stacks.redo] : [stacks.redo, stacks.undo];
+    if (isForeseen(edit)) {
+      stacks.undo.push(edit);
+      stacks.redo = [];
+    } else if (from.length) {
+      to.push(from.pop());
+    }
+  }
+  return stacks;
+}
+
 export function viewOf(state, edits, pinned) {
   let { suggestions } = state;
   // What the person is looking at stays as it is, whatever a newer model thinks of it.
@@ -26,7 +41,7 @@ export function viewOf(state, edits, pinned) {
     relations: [...state.relations, ...state.suggestedRelations],
   };
   // The server's state may have the oldest of these already, so each effect is safe to repeat.
-  for (const edit of edits) EFFECTS[edit.kind]?.(view, edit);
+  for (const edit of stacksOf(edits).undo) EFFECTS[edit.kind]?.(view, edit);
   view.marks.sort(({ place: one }, { place: other }) => one[0] - other[0] || other[1] - one[1] || one[2] - other[2]);
   const shown = new Set(view.relations.length ? view.marks.map(({ place }) => keyOf(place)) : []);
   const start = (relation) => Math.min(...placesOf(relation).map(([offset]) => offset));

@@ -9,6 +9,18 @@ const graphemes = new Intl.Segmenter();
 const WORD_CHARACTER =
   /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{N}\p{M}]/u;
 
+/** The browser gives a box of its own to a space at a line's end, and to each run of one direction. */
+function joinTouching(boxes, box) {
+  const last = boxes.at(-1);
+  if (!last || Math.abs(last.top - box.top) > 10 || box.left > last.right + 1 || last.left > box.right + 1) {
+    boxes.push(box);
+  } else {
+    const left = Math.min(last.left, box.left);
+    boxes[boxes.length - 1] = new DOMRect(left, last.top, Math.max(last.right, box.right) - left, last.height);
+  }
+  return boxes;
+}
+
 export class Text {
   #container;
   #characters;
@@ -44,7 +56,8 @@ export class Text {
         range.setStart(block.node, this.#units(block, Math.max(start, block.start)));
         range.setEnd(block.node, this.#units(block, Math.min(end, block.end)));
         return [...range.getClientRects()].filter((box) => box.width > 0);
-      });
+      })
+      .reduce(joinTouching, []);
   }
 
   /** [start, end] of what is in the window or near it. */
