@@ -101,3 +101,14 @@ def test_the_demo_is_made_once_and_grows_its_seeds_unaided():
     demo = Project.objects.get()
     assert (demo.documents.count(), demo.sheets.filter(state="done").count()) == (300, LABELLED)
     assert demo.relation_types.first().facts.count() > 30
+
+
+def test_adding_a_role_keeps_what_was_typed(client, project, org, loc):
+    url = reverse("new-relation-type", args=[project.slug])
+    form = {"name": "move", "name0": "firm", "labels0": [org], "name1": "from", "labels1": [loc]}
+
+    grown = client.post(url, form | {"roles": "more"}).text
+    assert ('value="firm"' in grown, 'name="name2"' in grown, grown.count(" checked")) == (True, True, 2)
+
+    client.post(url, form | {"name2": "to", "labels2": [loc]})
+    assert [role.name for role in RelationType.objects.get().roles.all()] == ["firm", "from", "to"]
