@@ -29,7 +29,7 @@ def merge_agreed(project: Project, *, by: User) -> tuple[Change, int]:
 
     def merge(edit: Edit) -> None:
         if blind.ready(project, by).filter(pk=edit.sheet.pk).exists():
-            comparison = blind.case_of(project, edit.sheet.document_id, by).comparison
+            comparison = blind.compare(project, edit.sheet).comparison
             if not comparison.disputes:
                 _fill(edit, comparison.merged({}))
 

@@ -21,6 +21,7 @@ from annotate.queries import documents as stored
 from annotate.queries.names import Names
 from extraction.document import Document, Span
 from extraction.errors import InputError
+from extraction.merging import links_of
 
 
 class Shelf:
@@ -44,6 +45,9 @@ class Shelf:
         sheets = Sheet.objects.shared().filter(document__in=list(rows.values_list("pk", flat=True)))
         known = {sheet.document.public_id: sheet for sheet in sheets.select_related("document")}
         held = stored.load([sheet.pk for sheet in known.values() if sheet.revision])
+        if held:
+            names = Names.of(self.project)
+            held = {pk: names.spell(document) for pk, document in held.items()}
         new: dict[str | None, Document] = {}
         filling: list[tuple[Sheet, Document]] = []
         outcomes: list[str | InputError] = []
@@ -79,7 +83,7 @@ class Shelf:
             return f"an earlier line has the id {document.id!r} too"
         if sheet and sheet.document.text != document.text:
             return f"the project has another text with the id {document.id!r}"
-        if held and _has_work(document) and _work(Names.of(self.project).spell(held)) != _work(document):
+        if held and _has_work(document) and _work(held) != _work(document):
             return f"the project has other annotations for {document.id!r}, and they were kept"
         if sheet and sheet.is_blind and _has_work(document) and sheet.document.sheets.exclude(annotator=None).exists():
             return f"{document.id!r} is being annotated blind"
@@ -178,8 +182,5 @@ def _has_work(document: Document) -> bool:
 
 def _work(document: Document) -> tuple[object, ...]:
     """A sheet's content, whatever its order."""
-    relations = {
-        (label, frozenset((role, document.spans[i].place) for role, fillers in args.items() for i in fillers))
-        for label, args in document.relations
-    }
+    relations = links_of(document, symmetric=())
     return {span.place: span for span in document.spans}, relations, document.state, document.document_labels

@@ -4,13 +4,15 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import islice
 from typing import TypeVar
 
 from django.db import connection, transaction
-from django.db.models import F, Max
+from django.db.models import F
 from django.utils import timezone
 
 from annotate.models import Event, Opening, Project
+from annotate.queries.status import last_event
 
 Item = TypeVar("Item")
 
@@ -32,12 +34,11 @@ def next_revision(project: Project) -> int:
     return project.revision
 
 
-def announce(project: Project, *topics: Event.Topic) -> None:
+def announce(project: Project, topic: Event.Topic) -> None:
     """Call this under the project's lock."""
-    number = (project.events.aggregate(last=Max("number"))["last"] or 0) + 1
-    events = [Event(project=project, topic=topic, number=number) for topic in topics]
+    event = Event(project=project, topic=topic, number=last_event(project) + 1)
     Event.objects.bulk_create(
-        events, update_conflicts=True, unique_fields=["project", "topic"], update_fields=["number"]
+        [event], update_conflicts=True, unique_fields=["project", "topic"], update_fields=["number"]
     )
 
 
@@ -47,7 +48,7 @@ def in_turns(project: Project, items: Iterable[Item], write: Callable[[list[Item
     SQLite's lock is not fair: unless bulk work rests for as long as it held it, people's edits wait for seconds.
     """
     waiting, size, done = iter(items), 20, 0
-    while batch := [item for _, item in zip(range(size), waiting, strict=False)]:
+    while batch := list(islice(waiting, size)):
         with locked(project):
             start = time.monotonic()
             write(batch)

@@ -11,7 +11,7 @@ from annotate.actions.editing import Mark, Signature
 from annotate.actions.queue import open_document
 from annotate.api.serializers import DocumentSerializer, NewSpanSerializer, SpanSerializer
 from annotate.models import Rank, Sheet
-from annotate.queries.documents import load, with_suggestions
+from annotate.queries.documents import as_shown
 from annotate.queries.names import Names
 from annotate.queries.sheets import sheet_shown
 from annotate.views.access import project_for, user_of
@@ -34,10 +34,7 @@ def document(request: Request, project: str, id: str) -> Response:
     """Asks for fresh suggestions, as opening the document does, and changes no one's work."""
     sheet = _sheet(request, project, id, Rank.VIEWER)
     open_document(sheet.project, sheet.document_id)
-    loaded = load([sheet.pk])
-    if sheet.project.suggests(when_blind=sheet.is_private):
-        loaded = with_suggestions(sheet.project_id, loaded)
-    spelled = Names.of(sheet.project).spell(loaded[sheet.pk])
+    spelled = Names.of(sheet.project).spell(as_shown(sheet))
     suggestions = [native.span_to_json(span) for span in spelled.suggestions]
     return Response(native.to_json(replace(spelled, suggestions=())) | {"suggestions": suggestions})
 

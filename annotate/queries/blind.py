@@ -36,7 +36,12 @@ def ready(project: Project, curator: User) -> QuerySet[Sheet]:
 def case_of(project: Project, document_id: int, curator: User) -> Case:
     if not (shared := ready(project, curator).filter(document=document_id).first()):
         raise InputError("This document is not waiting for adjudication.")
-    sheets = list(_finished().filter(document=document_id).select_related("annotator").order_by("pk"))
+    return compare(project, shared)
+
+
+def compare(project: Project, shared: Sheet) -> Case:
+    """For a sheet that is `ready`."""
+    sheets = list(_finished().filter(document=shared.document_id).select_related("annotator").order_by("pk"))
     loaded = load([sheet.pk for sheet in sheets])
     symmetric = _symmetric(project)
     comparison = Comparison.of({str(sheet.annotator): loaded[sheet.pk] for sheet in sheets}, symmetric)

@@ -111,3 +111,11 @@ def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[li
         after = page[-1][0]
         for batch in in_batches(page, lambda row: row[2], characters):
             yield [sheet for _, sheet, _ in batch]
+
+
+def as_shown(sheet: Sheet) -> Document:
+    """What a person who opens it sees: with suggestions, unless the project hides them there."""
+    loaded = load([sheet.pk])
+    if sheet.project.suggests(when_blind=sheet.is_private):
+        loaded = with_suggestions(sheet.project_id, loaded)
+    return loaded[sheet.pk]

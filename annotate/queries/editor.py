@@ -6,7 +6,7 @@ from typing import Any
 
 from annotate.models import Evidence, FactVerdict, Project, Role, Sheet, Suggestions, User
 from annotate.queries import sheets
-from annotate.queries.documents import load, with_suggestions
+from annotate.queries.documents import as_shown
 from annotate.queries.queue import others_at
 from extraction.document import Document, Span
 
@@ -45,8 +45,7 @@ def whole_document(sheet: Sheet, user: User) -> Json:
 def sheet_state(sheet: Sheet, user: User) -> Json:
     tagged = Suggestions.objects.filter(document=sheet.document_id, source=Suggestions.Source.TAGGER)
     learned_from = tagged.values_list("revision", flat=True).first()
-    loaded, is_suggesting = load([sheet.pk]), sheet.project.suggests(when_blind=sheet.is_private)
-    document = (with_suggestions(sheet.project_id, loaded) if is_suggesting else loaded)[sheet.pk]
+    document, is_suggesting = as_shown(sheet), sheet.project.suggests(when_blind=sheet.is_private)
     relations = [
         {"type": int(type), "args": [[int(role), _place(document.spans[i])] for role in args for i in args[role]]}
         for type, args in document.relations

@@ -14,7 +14,7 @@ from annotate.models import Change, Project, Rank, User
 from annotate.queries import listing, status
 from annotate.queries.sheets import state_counts
 from annotate.views.access import project_view, user_of
-from annotate.views.pages import back, cleaned, page, tell, telling_errors
+from annotate.views.pages import as_number, back, cleaned, page, tell, telling_errors
 from extraction import formats
 from extraction.errors import InputError
 
@@ -71,7 +71,7 @@ def _chosen(request: HttpRequest, project: Project, given: dict[str, Any]) -> li
         form = DocumentFilterForm(request.GET, project)
         cleaned(form)  # a filter that was left out would widen the action
         return list(islice(listing.matching(project, form.filters()), given["most"]))
-    ticked = [int(id) for id in request.POST.getlist("document") if id.isascii() and id.isdigit() and len(id) < 19]
+    ticked = [id for id in map(as_number, request.POST.getlist("document")) if id is not None]
     if not ticked:
         raise InputError("Tick some documents first.")
     return list(project.documents.filter(pk__in=ticked).values_list("pk", flat=True))

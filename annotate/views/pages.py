@@ -68,7 +68,10 @@ def back(request: HttpRequest, otherwise: str) -> HttpResponse:
 
 
 def number_in(values: Mapping[str, Any], name: str) -> int | None:
-    text = str(values.get(name, ""))
+    return as_number(str(values.get(name, "")))
+
+
+def as_number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
