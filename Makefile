@@ -24,8 +24,8 @@ lint: setup
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-dev: .venv/installed requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+.venv/installed-dev: .venv/installed requirements-dev.txt requirements-spacy.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt --requirement requirements-spacy.txt
 	@touch $@
 
 # numba does not notice when a kernel's helper in another file changes.

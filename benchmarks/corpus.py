@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from extraction.document import Document
-from extraction.formats.conll import document_of
+from extraction.formats.labelled.conll import document_of
 
 
 def shuffled_documents(data: Path, count: int, words: int) -> Iterator[Document]:

@@ -10,7 +10,7 @@ from time import perf_counter
 from benchmarks import crfsuite
 from benchmarks.crfsuite import Sentence
 from extraction.document import Span
-from extraction.formats.conll import document_of
+from extraction.formats.labelled.conll import document_of
 from extraction.scoring.spans import Tally, overall
 from extraction.tagging import tagger
 

@@ -1,7 +1,6 @@
 """The four waits of a day in the editor, against doccano."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,13 +11,14 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, StorageState
 
-from benchmarks import doccano
+from benchmarks import doccano_editor
 from benchmarks.browser import chromium, create_first_account, edges_of
 from benchmarks.corpus import shuffled_documents
 from benchmarks.server import serving
 from benchmarks.stopwatch import SLOW_RUNS, STOPWATCH, VIEWPORT, WARM_UPS, medians, unmarked_words
 from extraction.document import Document
-from extraction.formats import native
+from extraction.formats.labelled import native
+from extraction.formats.losses import Writing
 
 _SHOWS = (
     'window.shows = (text) => document.getElementById("text")?.firstChild?.textContent.startsWith(text.slice(0, 500));'
@@ -46,7 +46,7 @@ def run(data: Path, quick: bool) -> dict[str, float]:
     long = Document(text, "long", spans=tuple(span for span in long.spans if span.end <= len(text))[-2000:])
     runs = 8 if quick else 25
     with chromium() as browser:
-        ours, peers = _measure(browser, documents, long, runs), doccano.measure(browser, documents, long, runs)
+        ours, peers = _measure(browser, documents, long, runs), doccano_editor.measure(browser, documents, long, runs)
     ratios = {name.replace("_ms", "_ratio"): peers[name] / own for name, own in ours.items() if name in peers}
     return ratios | ours | {f"doccano_{name}": value for name, value in peers.items()} | {"long_spans": len(long.spans)}
 
@@ -58,7 +58,7 @@ def _measure(browser: Browser, documents: Sequence[Document], long: Document, ru
         page = context.new_page()
         create_first_account(page, server.setup_link())
         for project, own in [("corpus", documents), ("long", [long])]:
-            (folder / "in.jsonl").write_text("".join(native.write(own, Counter())), encoding="utf-8")
+            (folder / "in.jsonl").write_text("".join(native.write(own, Writing())), encoding="utf-8")
             server.run("import", project, folder / "in.jsonl")
         first, second = (
             f"{server.url}/projects/{project}/label/{number}/"

@@ -1,14 +1,14 @@
 """The vocabulary that all three packages share. Offsets are half-open code points: `text[start:end]`."""
 
-import re
 import unicodedata
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from types import MappingProxyType
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from extraction.errors import InputError
+from extraction.errors import InputError, Unclear
 
 MAX_TEXT_LENGTH = 5_000_000
 MAX_LABELS = 200  # a tagger's time grows with their square
@@ -18,7 +18,8 @@ MAX_ID_LENGTH = 255
 State = Literal["open", "done", "skipped"]
 Place = tuple[int, int, str]  # start, end, label: what verdicts and scores know a span by
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+PAIR_ROLES = ("head", "tail")  # for formats that do not name a relation's roles
+_NONE: Mapping[str, Any] = {}
 
 
 class Span(NamedTuple):
@@ -29,7 +30,7 @@ class Span(NamedTuple):
     label: str
     probability: float | None = None
     fragments: tuple[tuple[int, int], ...] = ()  # the pieces of a discontinuous span
-    attributes: Mapping[str, Any] = MappingProxyType({})
+    attributes: Mapping[str, Any] = _NONE
     note: str = ""
 
     @property
@@ -45,6 +46,29 @@ class Relation(NamedTuple):
 
     label: str
     args: Mapping[str, tuple[int, ...]]
+    attributes: Mapping[str, Any] = _NONE
+    note: str = ""
+    # Beside `args`, where a filler stands for a whole relation, as a trigger does for its event: that one's position.
+    inner: Mapping[str, tuple[int | None, ...]] = _NONE
+
+
+class RejectedRelation(NamedTuple):
+    label: str
+    places: tuple[Place, ...]  # in the order of the roles
+
+
+class Comment(NamedTuple):
+    text: str
+    author: str = ""
+
+
+class Element(NamedTuple):
+    """A stretch of the text that an HTML element held."""
+
+    start: int
+    end: int
+    depth: int
+    selector: str  # such as td#price.offer.bold
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +87,14 @@ class Document:
     complete_labels: frozenset[str] | None = None
     complete_relations: frozenset[str] | None = None
     document_labels: frozenset[str] = frozenset()
+    rejected_relations: tuple[RejectedRelation, ...] = ()
+    comments: tuple[Comment, ...] = ()
+    annotator: str = ""  # whose work the sheet is, where a file says so
+    sheets: tuple["Document", ...] = ()  # annotators' own, on the same text
+    page_starts: tuple[int, ...] = ()
+    elements: tuple[Element, ...] = ()  # in the order in which they open
+    original: Path | None = None  # the file that the text was taken from, where it is worth keeping
+    schema: Mapping[str, Any] | None = None  # a project's label settings, which travel with its first document
 
     @property
     def source(self) -> str:
@@ -74,8 +106,21 @@ class Document:
     def title(self) -> str:
         return str(self.meta.get("title") or self.source or self.id)
 
+    @property
+    def has_work(self) -> bool:
+        marks = self.spans, self.rejected, self.rejected_relations, self.document_labels
+        return any(marks) or self.state != "open"
+
+    def tags_at(self, offset: int) -> list[str]:
+        """The HTML elements around a character, from the outermost in."""
+        return [element.selector for element in self.elements if element.start <= offset < element.end]
+
     def is_complete_for(self, label: str) -> bool:
         return self.state == "done" and (self.complete_labels is None or label in self.complete_labels)
+
+
+def page_at(page_starts: Sequence[int], offset: int) -> int | None:
+    return bisect_right(page_starts, offset) or None
 
 
 @lru_cache(maxsize=4096)
@@ -86,10 +131,12 @@ def normalised(name: str) -> str:
 
 def check_characters(text: str) -> str:
     """Refuse what no database can store. Readers turn bytes that are not UTF-8 into surrogates."""
-    if found := _UNSTORABLE.search(text):
-        if found[0] == "\x00":
-            raise InputError("it holds a NUL character, so it is binary or UTF-16; save the file as UTF-8 text")
-        raise InputError("it is not valid UTF-8; save the file as UTF-8")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Unclear("encoding", "it is not valid UTF-8; save the file as UTF-8, or name its encoding") from None
+    if "\x00" in text:
+        raise Unclear("encoding", "it holds a NUL character; if it is UTF-16 and not binary, name that encoding")
     return text
 
 
@@ -107,6 +154,7 @@ def check_name(name: object, of: str) -> str:
         raise InputError(f"{of} needs a name")
     name = name.strip()
     if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        check_characters(name)
         raise InputError(f"the name of {of} must be one line of at most {MAX_NAME_LENGTH} characters")
     return name
 

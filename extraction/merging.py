@@ -30,13 +30,14 @@ class Dispute(NamedTuple):
     options: list[Option]
 
 
-def links_of(document: Document, symmetric: Collection[str]) -> set[Link]:
-    links = set()
-    for type, args in document.relations:
+def links_of(document: Document, symmetric: Collection[str]) -> dict[Link, Relation]:
+    links = {}
+    for relation in document.relations:
+        type, args = relation[:2]
         fillers = sorted((role, document.spans[i].place) for role in args for i in args[role])
         if type in symmetric and len(fillers) == 2:
             fillers = list(zip((role for role, _ in fillers), sorted(place for _, place in fillers), strict=True))
-        links.add(Link(type, tuple(fillers)))
+        links[Link(type, tuple(fillers))] = relation
     return links
 
 
@@ -45,6 +46,7 @@ class Comparison:
     sheets: Mapping[str, Document]  # by person
     agreed: list[Item]
     disputes: list[Dispute]
+    drawn: Mapping[Link, Relation]  # one person's version of each, with its attributes and note
 
     @classmethod
     def of(cls, sheets: Mapping[str, Document], symmetric: Collection[str] = ()) -> "Comparison":
@@ -56,7 +58,8 @@ class Comparison:
         differing = [(span, person) for person, own in spans.items() for key, span in own.items() if key not in common]
         disputes = [_span_dispute(cluster, list(sheets)) for cluster in _overlapping(differing)]
 
-        links: dict[str, Collection[Any]] = {person: links_of(sheet, symmetric) for person, sheet in sheets.items()}
+        links = {person: links_of(sheet, symmetric) for person, sheet in sheets.items()}
+        held: Mapping[str, Collection[Any]]
         for held in (links, {person: sheet.document_labels for person, sheet in sheets.items()}):
             for item in sorted({item for own in held.values() for item in own}, key=lambda item: (_reach(item), item)):
                 backers = tuple(person for person, own in held.items() if item in own)
@@ -64,7 +67,7 @@ class Comparison:
                     disputes.append(Dispute(*_reach(item), [Option(backers, (item,)), Option(others, ())]))
                 else:
                     agreed.append(item)
-        return cls(sheets, agreed, disputes)
+        return cls(sheets, agreed, disputes, {link: own[link] for own in links.values() for link in own})
 
     def merged(self, choices: Mapping[int, int]) -> Document:
         """From each dispute's chosen option. A kept relation brings its spans, and notes are pooled."""
@@ -87,8 +90,9 @@ class Comparison:
         return Document(
             next(iter(self.sheets.values())).text,
             spans=tuple(kept[place]._replace(note=note) for place, note in zip(places, notes, strict=True)),
-            relations=tuple(_relation(link, numbers) for link in links),
+            relations=tuple(_relation(link, self.drawn[link], numbers) for link in links),
             document_labels=frozenset(item for item in items if isinstance(item, str)),
+            comments=tuple(comment for sheet in self.sheets.values() for comment in sheet.comments),
             state="done",
             complete_labels=frozenset.intersection(*complete) if complete else None,
         )
@@ -127,8 +131,8 @@ def _reach(item: Link | str) -> tuple[int, int]:
     return min(place[0] for place in places), max(place[1] for place in places)
 
 
-def _relation(link: Link, numbers: Mapping[Place, int]) -> Relation:
+def _relation(link: Link, drawn: Relation, numbers: Mapping[Place, int]) -> Relation:
     args: dict[str, tuple[int, ...]] = {}
     for role, place in link.fillers:
         args[role] = (*args.get(role, ()), numbers[place])
-    return Relation(link.type, args)
+    return Relation(link.type, args, drawn.attributes, drawn.note)

@@ -5,6 +5,7 @@ from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
+from django.contrib.staticfiles import finders
 from django.core.asgi import get_asgi_application
 from django.core.wsgi import get_wsgi_application
 from django.db.backends.signals import connection_created
@@ -41,3 +42,4 @@ async def _route(scope: Any, receive: Any, send: Any) -> None:
 
 
 application = ServeStaticASGI(_route, root=settings.STATICFILES_DIRS[0], prefix=settings.STATIC_URL)
+application.add_files(finders.find("drf_spectacular_sidecar"), f"{settings.STATIC_URL}drf_spectacular_sidecar/")

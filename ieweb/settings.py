@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "template_partials",
     "annotate",
 ]
@@ -117,7 +118,14 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "annotate.api.errors.explain",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "ieweb", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "ieweb",
+    "VERSION": "1",
+    "DESCRIPTION": "Make a token under Settings, and send `Authorization: Token …` with each call.",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # choices stay beside their fields
+}
 
 WAKE_WORKER = "ieweb.celery.wake"
 BROKER_ANSWERS = "ieweb.celery.broker_answers"

@@ -3,14 +3,16 @@ from datetime import timedelta
 from typing import Any
 
 from axes.utils import reset as reset_lockout
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotate.actions.projects import set_member
 from annotate.models import ApiToken, Invitation, Project, Rank, User
 from annotate.models.accounts import digest_of
+from extraction.document import check_name
 from extraction.errors import InputError
 
 LINKS_LAST = timedelta(days=7)
@@ -85,9 +87,29 @@ def issue_token(username: str, *, make_admin: bool = False) -> str:
     if make_admin:
         user.is_superuser = True
         user.save()
+    return make_token(user, "Command line")[1]
+
+
+def make_token(user: User, name: str) -> tuple[ApiToken, str]:
+    """With its secret, which is not stored."""
     secret = secrets.token_hex(20)
-    ApiToken.objects.create(user=user, digest=digest_of(secret))
-    return secret
+    return ApiToken.objects.create(user=user, name=check_name(name, "a token"), digest=digest_of(secret)), secret
+
+
+def note_use(token: ApiToken) -> None:
+    if token.used_on != (today := timezone.localdate()):
+        ApiToken.objects.filter(pk=token.pk).update(used_on=today)
+
+
+def revoke_token(token: ApiToken) -> None:
+    token.delete()
+
+
+def annotator_called(project: Project, name: str) -> User:
+    """The member or admin of that name. Anyone else gets a stand-in, as a name alone does not say who they are."""
+    insiders = User.objects.filter(Q(memberships__project=project) | Q(is_superuser=True), username__iexact=name)
+    defaults = {"is_active": False, "password": make_password(None)}
+    return insiders.first() or User.objects.get_or_create(username=name + User.STAND_IN, defaults=defaults)[0]
 
 
 def _find_or_create(username: str) -> User:

@@ -53,13 +53,15 @@ def _fill(edit: Edit, merged: Document) -> None:
         for span in merged.spans
     ]
     edit.create_all(spans)
-    for type, args in merged.relations:
-        relation = edit.create(StoredRelation(type_id=int(type), **common))
+    for type, args, attributes, note, _ in merged.relations:
+        relation = edit.create(
+            StoredRelation(type_id=int(type), attributes=dict(attributes) or None, note=note, **common)
+        )
         edit.create_all(
             [Argument(relation=relation, role_id=int(role), span=spans[i]) for role in args for i in args[role]]
         )
     edit.create_all(
         [SheetLabel(sheet=sheet, label_id=int(label), author=edit.by) for label in sorted(merged.document_labels)]
     )
-    edit.update(sheet, is_blind=False)
+    edit.update(sheet, is_blind=False, comments=[*sheet.comments, *map(list, merged.comments)])
     sheets.finish(edit, [int(label) for label in merged.complete_labels or ()], is_credited=False)

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
+from annotate.actions import queue, sheets
 from annotate.actions.editing import Edit, Mark, Signature, edit_many, edit_sheets, sheet_to_edit
 from annotate.actions.spans import add_where_free
 from annotate.actions.writing import locked
@@ -37,11 +40,29 @@ def label_everywhere(signature: Signature, label: Label, targets: Sequence[tuple
             return ""
         change.save()
         own = sheet_to_edit(signature)
-        if document_id not in marks:  # so that Undo works where it was asked for
-            ChangePart.objects.create(change=change, sheet=own, steps=[])
         others = sheets_shown(project, by).filter(document__in=marks).exclude(document=document_id)
         edit_sheets(change, [own, *others.select_related("document")], add)
+        if not change.parts.filter(sheet=own).exists():  # so that Undo works where it was asked for
+            ChangePart.objects.create(change=change, sheet=own, steps=[])
     return f"Labelled {added:,} more as {label.name}."
+
+
+def act_on_documents(
+    project: Project, document_ids: Sequence[int], verb: str, target: Any, *, by: User
+) -> tuple[Change, int]:
+    """`target` is the user to assign them to, or the document label to add or remove."""
+    edit = partial(edit_documents, project, document_ids, by=by)
+    match verb:
+        case "assign" | "unassign":
+            return queue.assign(project, document_ids, target, by=by)
+        case "label" | "unlabel":
+            action = f"{'Add' if verb == 'label' else 'Remove'} the label {target.name}"
+            return edit(action, partial(sheets.set_label, label=target, is_on=verb == "label"))
+        case "finish":
+            return edit("Mark done", partial(sheets.finish, label_ids=[*project.labels.values_list("pk", flat=True)]))
+        case "skip":
+            return edit("Skip", sheets.skip)
+    return edit("Reopen", sheets.reopen)
 
 
 def edit_documents(

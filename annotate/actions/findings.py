@@ -5,14 +5,15 @@ from hashlib import blake2b
 from typing import Any
 
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Event, Evidence, Fact, RelationType
+from annotate.models import Event, Evidence, Fact, RelationType, StoredPatterns
 from annotate.models.facts import fact_key
+from extraction.relations.patterns import Patterns
 from extraction.relations.snowball import Finding
 
 _Quotes = list[dict[str, Any]]  # the fields of each Evidence row
 
 
-def store_facts(type: RelationType, findings: Sequence[Finding]) -> Iterator[int]:
+def store_facts(type: RelationType, findings: Sequence[Finding], patterns: Patterns | None) -> Iterator[int]:
     """Replace the type's facts, writing only those that have changed. Yields how many are written."""
     stored = {row[0]: row[1:] for row in type.facts.values_list("key", "probability", "evidence_digest")}
     changed = []
@@ -33,7 +34,10 @@ def store_facts(type: RelationType, findings: Sequence[Finding]) -> Iterator[int
 
     yield from in_turns(type.project, changed, write)
     yield from (len(changed) for _ in in_turns(type.project, stored, delete))
+    learned = [StoredPatterns(type=type, arrays=patterns.to_bytes())] if patterns else []
     with locked(type.project):
+        StoredPatterns.objects.filter(type=type).delete()
+        StoredPatterns.objects.bulk_create(learned)
         announce(type.project, Event.Topic.FACTS)
 
 

@@ -1,139 +1,157 @@
-"""Adding a file to a project. Running it again, whole or after a crash, adds nothing twice."""
+"""Adding files to a project. Running it again, whole or after a crash, adds nothing twice."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
-from typing import IO
+from functools import partial
+from hashlib import file_digest
+from pathlib import Path
 from uuid import UUID, uuid4
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef
 
 from annotate.actions import jobs
 from annotate.actions.history import Entry, record
-from annotate.actions.labels import add_label
-from annotate.actions.relation_types import allow_labels
+from annotate.actions.placing import ADDED, Placer, with_ids
+from annotate.actions.playback import Overtaken, play_backwards
+from annotate.actions.schema_import import extend_schema
 from annotate.actions.storing import Shelf
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Change, DocumentLabel, Event, Project, RelationType, Role, User
-from extraction import formats
-from extraction.document import Document, check_label_count
-from extraction.formats.inventory import Inventory
+from annotate.models import Change, ChangePart, Event, Project, Rank, Sheet, StoredDocument, Suggestions, User
+from extraction.document import check_label_count
+from extraction.errors import InputError
+from extraction.formats.catalogue import FORMATS
+from extraction.formats.intake import Intake
+from extraction.formats.reading import Found
 from extraction.formats.records import Problem
 
-
-def queue_import(project: Project, file: File, format: str, *, by: User) -> None:
-    key = uuid4().hex
-    upload = default_storage.save(f"uploads/{key}", file)
-    with locked(project):
-        jobs.request(project, "import", key, by=by, name=file.name, format=format, upload=upload)
+ACTION = "Import files"
+MOST_RELATION_TYPES = MOST_ANNOTATORS = 1_000
 
 
 @dataclass
 class Import:
-    """Reads the file twice, so that it is never in memory: `survey`, then `store`. Both yield the share done."""
+    """`take` what has been read, then `store` it."""
 
-    file: IO[bytes]
-    name: str
-    format: str
-    total: int = 0
-    problems: list[Problem] = field(default_factory=list)
+    report: Callable[[Problem], None]
+    notes: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
-    _inventory: Inventory = field(default_factory=Inventory)
-    _fillers: dict[tuple[str, str, str], None] = field(default_factory=dict)  # relation type, role, label
+    on_placed: Callable[[Found, str], None] = lambda found, id: None
+    intake: Intake = field(default_factory=Intake)
+    problem_count: int = 0
 
-    def survey(self) -> Iterator[float]:
-        size = max(self.file.seek(0, 2), 1)
-        for found in self._read():
-            if isinstance(found, Problem):
-                self.problems.append(found)
-            else:
-                self._note(found[1])
-            if (self.total + len(self.problems)) % 1000 == 0:
-                yield self.file.tell() / size
+    def take(self, found: Found | Problem) -> None:
+        if isinstance(found, Problem):
+            self.problem_count += 1
+            self.report(found)
+            return
+        self.intake.add(found)
+        inventory = self.intake.inventory
+        if self.intake.total % 1000 == 1:  # storing checks it exactly; this spares a wrong file the wait
+            check_label_count(inventory.labels.distinct())
+        if len(inventory.roles) > MOST_RELATION_TYPES or len(inventory.annotators) > MOST_ANNOTATORS:
+            raise InputError(
+                f"An import can have {MOST_RELATION_TYPES:,} relation types and as many annotators at most."
+            )
 
     def store(self, project: Project, *, by: User | None, edit_id: UUID | None = None) -> Iterator[float]:
-        """With the `edit_id` of an interrupted run, it carries on under the same history entry."""
+        """Yields the share done. With the `edit_id` of an interrupted run, it carries on under that history entry."""
+        inventory = self.intake.inventory
         with locked(project):
-            edit_id = edit_id or uuid4()
             change, _ = Change.objects.get_or_create(
-                project=project, edit_id=edit_id, author=by, action="Import a file"
+                project=project, edit_id=edit_id or uuid4(), author=by, action=ACTION
             )
-            record(change, self._extend_schema(project, Entry(by)))
-        shelf = Shelf(change)
+            extend_schema(entry := Entry(by), project, inventory)
+            record(change, entry)
+            placer = Placer(Shelf(change, list(inventory.annotators)), self.notes)
 
-        def write(batch: list[tuple[int, Document]]) -> None:
-            for (line, _), outcome in zip(batch, shelf.put([document for _, document in batch]), strict=True):
-                if isinstance(outcome, str):
-                    self.outcomes[outcome] += 1
+        def write(batch: list[Found]) -> None:
+            for found, outcome in zip(batch, placer.place(batch), strict=True):
+                if isinstance(outcome, InputError):
+                    self.take(Problem.of(found.file, found.line, outcome))
                 else:
-                    self.problems.append(Problem(self.name, line, str(outcome)))
+                    self.outcomes[outcome[1]] += 1
+                    self.on_placed(found, outcome[0])
+            if self.outcomes[ADDED] and change.undo_rank is None:
+                change.undo_rank = Rank.CURATOR
+                change.save(update_fields=["undo_rank"])
             announce(project, Event.Topic.DOCUMENTS)
-            jobs.request(project, "refit" if self._inventory.labels.counts else "sweep")
+            jobs.request(project, "refit" if inventory.labels.counts else "sweep")
 
-        for done in in_turns(project, self._documents(), write):
-            yield done / self.total
-        self.problems.sort()
+        for done in in_turns(project, map(_with_original_stored, with_ids(self.intake)), write):
+            yield done / self.intake.total
 
-    def run(self, find_project: Callable[[], Project]) -> None:
-        """Both steps at once. The project is asked for only if the file has something for it."""
-        list(self.survey())
-        if self.total:
-            list(self.store(find_project(), by=None))
+    def run(
+        self, records: Iterable[Found | Problem], find_project: Callable[[], Project], by: User | None = None
+    ) -> None:
+        """Both steps at once. The project is asked for only if there is something for it."""
+        for found in records:
+            self.take(found)
+        if self.intake.total:
+            list(self.store(find_project(), by=by))
 
     def summary(self) -> str:
         parts = [f"{count:,} {outcome}" for outcome, count in self.outcomes.items()] or ["nothing added"]
-        if self.problems:
-            parts.append(f"{len(self.problems):,} refused")
+        if self.problem_count:
+            parts.append(f"{self.problem_count:,} refused")
         return f"{', '.join(parts).capitalize()}."
 
-    def _read(self) -> Iterator[tuple[int, Document] | Problem]:
-        self.file.seek(0)
-        return formats.read(self.file, self.name, self.format)
 
-    def _note(self, document: Document) -> None:
-        self.total += 1
-        self._inventory.add(document)
-        check_label_count(len(self._inventory.labels.counts))
-        for type, args in document.relations:
-            self._fillers |= {(type, role, document.spans[i].label): None for role in args for i in args[role]}
+def _with_original_stored(found: Found) -> Found:
+    if not (path := found.document.original):
+        return found
+    with path.open("rb") as file:
+        name = f"sources/{file_digest(file, 'sha256').hexdigest()}{FORMATS[found.format].endings.split()[0]}"
+        if not default_storage.exists(name) or default_storage.size(name) != file.tell():  # or a crash cut it short
+            name = default_storage.save(name, File(file))
+    return found._replace(document=replace(found.document, original=Path(name)))
 
-    def _documents(self) -> Iterator[tuple[int, Document]]:
-        """One with no id gets it from its text, and from how often the file has had that text."""
-        repeats: Counter[str] = Counter()
-        for found in self._read():
-            if not isinstance(found, Problem):
-                line, document = found
-                if document.id is None:
-                    digest = sha256(document.text.encode()).hexdigest()[:12]
-                    repeats[digest] += 1
-                    document = replace(document, id=digest if repeats[digest] == 1 else f"{digest}-{repeats[digest]}")
-                yield line, self._inventory.settle(document)
 
-    def _extend_schema(self, project: Project, entry: Entry) -> Entry:
-        """A relation type that exists stays as it is, as its facts depend on them."""
-        inventory, labels = self._inventory, {label.name: label for label in project.labels.all()}
-        types = {type.name: type for type in project.relation_types.all()}
-        inventory.labels.prefer(labels)
-        inventory.types.prefer(types)
-        for name, type in types.items():
-            inventory.roles_of(name).prefer(role.name for role in type.roles.all())
+def take_back(change: Change, *, by: User) -> str:
+    """Deletes the documents that it added, but for those that have been worked on since."""
+    project, of_document = change.project, {"document": OuterRef("pk")}
+    if project.jobs.unfinished().filter(kind="import").exists():
+        raise InputError("Wait until the imports that are under way have finished.")
+    filled_later = Sheet.objects.filter(imported_by__gt=change.pk, **of_document)
+    edited = ChangePart.objects.filter(sheet__document=OuterRef("pk"))
+    untouched = change.added_documents.exclude(Exists(edited)).exclude(Exists(filled_later))
+    removed = 0
 
-        for name in map(inventory.labels.__getitem__, inventory.labels.counts):
-            labels[name] = labels.get(name) or add_label(entry, project, name)
-        document_labels = set(project.document_labels.values_list("name", flat=True))
-        inventory.document_labels.prefer(document_labels)
-        wanted = dict.fromkeys(map(inventory.document_labels.__getitem__, inventory.document_labels.counts))
-        check_label_count(len(document_labels.union(wanted)))
-        entry.create_all([DocumentLabel(project=project, name=name) for name in wanted if name not in document_labels])
-        known = set(types)
-        for type_name, role_name, label in self._fillers:
-            name, role_name = inventory.types[type_name], inventory.roles_of(type_name)[role_name]
-            type = types[name] = types.get(name) or entry.create(RelationType(project=project, name=name))
-            if name not in known:
-                role = type.roles.filter(name=role_name).first() or entry.create(
-                    Role(relation_type=type, name=role_name)
-                )
-                allow_labels(entry, role, [labels[inventory.labels[label]]])
-        return entry
+    def delete(ids: list[int]) -> None:
+        nonlocal removed
+        documents = untouched.filter(pk__in=ids)
+        originals = set(documents.exclude(source="").values_list("source", flat=True))
+        removed += documents.only("pk").delete()[1].get(StoredDocument._meta.label, 0)
+        for name in originals.difference(
+            StoredDocument.objects.filter(source__in=originals).values_list("source", flat=True)
+        ):
+            transaction.on_commit(partial(default_storage.delete, name))
+
+    list(in_turns(project, list(untouched.values_list("pk", flat=True)), delete))
+    with locked(project):
+        kept, entry = change.added_documents.count(), Entry(by)
+        if not kept and not change.imported_sheets.exists():
+            _remove_unused_schema(change, entry)
+        reverse = Change.objects.create(project=project, author=by, action=ACTION, direction=Change.Direction.UNDO)
+        ChangePart.objects.create(change=reverse, steps=entry.steps)
+        Change.objects.filter(pk=change.pk).update(is_reverted=True)
+        jobs.request(project, "refit")
+        announce(project, Event.Topic.DOCUMENTS)
+    but = f" Kept, as they have been worked on since: {kept:,}." if kept else ""
+    return f"The import is undone. Documents removed: {removed:,}.{but}"
+
+
+def _remove_unused_schema(change: Change, entry: Entry) -> None:
+    """All of the labels and types that it added or, if any has been used or changed since, none."""
+    project = change.project
+    if Suggestions.objects.filter(document__project=project, source=Suggestions.Source.IMPORTED).exists():
+        return  # they name labels without a foreign key
+    with suppress(Overtaken, IntegrityError), transaction.atomic():
+        undone = Entry(entry.by)
+        for part in change.parts.order_by("-pk"):
+            play_backwards(undone, part.steps)
+        entry.steps += undone.steps

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -45,10 +44,12 @@ def request_bootstrap(project: Project, only: RelationType | None = None) -> Non
         request(project, "bootstrap", relation_type.pk, name=f"for {relation_type.name}")
 
 
-def retrain_now(project: Project) -> None:
+def retrain_now(project: Project) -> Job:
     with locked(project):
         request(project, "refit")
-        project.jobs.filter(kind="refit", state=Job.State.WAITING).update(due_at=timezone.now())
+        waiting = project.jobs.filter(kind="refit", state=Job.State.WAITING)
+        waiting.update(due_at=timezone.now())
+        return waiting.get()
 
 
 def cancel(job: Job) -> None:
@@ -67,9 +68,7 @@ def finish(job: Job, state: Job.State, message: str, **unless_changed: Any) -> N
         unfinished = Job.objects.unfinished().filter(pk=job.pk, **unless_changed)
         now = timezone.now()
         if unfinished.update(
-            state=state, message=message, problems=job.problems, duration=job.duration, finished_at=now
+            state=state, message=message, problems=job.problems, notes=job.notes, duration=job.duration, finished_at=now
         ):
             job.project.jobs.filter(kind=job.kind, subject=job.subject, finished_at__lt=now).delete()
             announce(job.project, Event.Topic.JOBS)
-            if upload := job.arguments.get("upload"):
-                transaction.on_commit(partial(default_storage.delete, upload))

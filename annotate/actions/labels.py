@@ -25,13 +25,15 @@ def create_labels(project: Project, names: Sequence[str], *, by: User | None) ->
         return [add_label(entry, project, _unused(project.labels.all(), name)) for name in names]
 
 
-def add_label(entry: Entry, project: Project, name: str) -> Label:
-    """It gets the next colour, and the first free key among its own letters."""
+def add_label(entry: Entry, project: Project, name: str, key: str | None = None, colour: str = "") -> Label:
+    """Unless it can have those asked for, it gets the next colour, and the first free key among its own letters."""
     keys = list(project.labels.values_list("key", flat=True))
     check_label_count(len(keys) + 1)
     own_letters = [letter for letter in name.lower() if letter in ascii_lowercase]
-    key = next((key for key in [*own_letters, *"1234567890", *ascii_lowercase] if key not in keys), "")
-    return entry.create(Label(project=project, name=name, key=key, colour=COLOURS[len(keys) % len(COLOURS)]))
+    if key is None or (key and (key in keys or len(key) > 1 or not key.isalnum() or key != key.lower())):
+        key = next((key for key in [*own_letters, *"1234567890", *ascii_lowercase] if key not in keys), "")
+    colour = colour if colour in COLOURS else COLOURS[len(keys) % len(COLOURS)]
+    return entry.create(Label(project=project, name=name, key=key, colour=colour))
 
 
 def create_document_labels(project: Project, names: Sequence[str], *, by: User) -> None:
@@ -95,10 +97,10 @@ def merge_label(label: Label, into: Label, *, by: User) -> Change:
 
 def _merge_on_sheet(edit: Edit, label: Label, into: Label) -> None:
     sheet = edit.sheet
-    twins = {(span.start, span.end): span for span in sheet.spans.filter(label=into)}
-    spans = {(span.start, span.end): span for span in sheet.spans.filter(label=label)}
+    twins = {(span.start, span.end, span.twin): span for span in sheet.spans.filter(label=into)}
+    spans = {(span.start, span.end, span.twin): span for span in sheet.spans.filter(label=label)}
     objections = sheet.rejections.filter(label__in=[label, into])
-    edit.delete(row for row in objections if row.label_id == label.pk or (row.start, row.end) in spans)
+    edit.delete(row for row in objections if row.label_id == label.pk or (row.start, row.end, 0) in spans)
     for offsets, span in spans.items():
         if twin := twins.get(offsets):
             for argument in span.arguments.all():

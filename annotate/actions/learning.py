@@ -75,4 +75,4 @@ def store_evaluation(project: Project, tally: Tally | None) -> None:
         Evaluation.objects.filter(project=project).delete()
         if tally:
             counts = [[int(label), *score] for label, score in tally.by_label().items()]
-            Evaluation.objects.create(project=project, tagger=project.tagger, documents=tally.documents, counts=counts)
+            Evaluation.objects.create(project=project, documents=tally.documents, counts=counts)

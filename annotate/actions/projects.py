@@ -29,8 +29,8 @@ def create_project(name: str, *, by: User | None, **details: str) -> Project:
 
 
 @transaction.atomic
-def find_or_create_project(name: str) -> Project:
-    return Project.objects.called(name) or create_project(name, by=None)
+def find_or_create_project(name: str, language: str) -> Project:
+    return Project.objects.called(name) or create_project(name, by=None, language=language)
 
 
 def update_project(project: Project, *, by: User, **details: Any) -> None:

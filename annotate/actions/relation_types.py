@@ -29,7 +29,8 @@ def save_relation_type(
             raise InputError(f"There is a relation type called {name} already.")
         if relation_type.pk:
             entry.update(relation_type, name=name)
-            stored = list(relation_type.roles.all())
+            if len(stored := list(relation_type.roles.all())) != len(roles):
+                raise InputError(f"{name} keeps its {len(stored)} roles.")
         else:
             relation_type.name = name
             entry.create(relation_type)

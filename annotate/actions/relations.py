@@ -34,21 +34,24 @@ def add_relation(edit: Edit, link: Link, origin: Origin = Origin.DRAWN, extendin
     held = extending.fillers if extending else []
     if len({role for role, _ in link.fillers}) < 2 or len({mark for _, mark in link.fillers}) < len(link.fillers):
         raise InputError(f"{link.type.name} joins different spans in at least two roles.")
+    if not set(held) <= set(link.fillers):
+        raise InputError("A relation that is extended keeps the spans that it had.")
     for role, mark in link.fillers:
         if (role, mark) not in held and mark.label not in role.labels.all():
             raise InputError(f"The role {role.name} of {link.type.name} does not take {mark.label.name} spans.")
     spans = [ensure_span(edit, mark, Origin.ACCEPTED) for _, mark in link.fillers]
     edit.delete(_rejections(edit, link))
-    if extending:
-        delete_relations(edit, _relations(edit, extending))
-    if not _relations(edit, link):
-        relation = edit.create(StoredRelation(sheet=edit.sheet, type=link.type, author=edit.by, origin=origin))
-        edit.create_all(
-            [
-                Argument(relation=relation, role=role, span=span)
-                for (role, _), span in zip(link.fillers, spans, strict=True)
-            ]
-        )
+    smaller = _relations(edit, extending) if extending else []
+    if _relations(edit, link):
+        delete_relations(edit, smaller if held != link.fillers else [])
+        return
+    # One that is extended stays the same row, so it keeps its attributes and its place in other relations.
+    for relation in smaller or [
+        edit.create(StoredRelation(sheet=edit.sheet, type=link.type, author=edit.by, origin=origin))
+    ]:
+        filled = set(relation.arguments.values_list("role", "span")) if smaller else set()
+        fillers = [(role, span) for (role, _), span in zip(link.fillers, spans, strict=True)]
+        edit.create_all([Argument(relation=relation, role=r, span=s) for r, s in fillers if (r.pk, s.pk) not in filled])
 
 
 @sheet_action("Remove a relation")

@@ -6,7 +6,7 @@ from annotate.actions.editing import Edit, Mark, sheet_action
 from annotate.models import Argument, Label, Origin, Rejection, StoredRelation, StoredSpan
 from extraction.document import Span, check_characters, check_offsets
 from extraction.errors import InputError
-from extraction.formats.native import storable
+from extraction.formats.json_values import storable
 from extraction.overlaps import clear_of
 
 
@@ -38,7 +38,7 @@ def reshape_span(edit: Edit, mark: Mark, pieces: Sequence[tuple[int, int]]) -> N
 @sheet_action("Describe a span")
 def describe_span(edit: Edit, mark: Mark, note: str | None, attributes: Mapping[str, Any]) -> None:
     """Only what is given changes, so that a colleague's other entries stay. An attribute set to None is removed."""
-    span = _existing(edit, mark)
+    span, *_ = _existing(edit, mark)
     merged = {
         name: value for name, value in ((span.attributes or {}) | storable(attributes)).items() if value is not None
     }
@@ -92,7 +92,10 @@ def delete_spans(edit: Edit, spans: Sequence[StoredSpan]) -> None:
 
 
 def delete_relations(edit: Edit, relations: Iterable[StoredRelation]) -> None:
+    """One that they were part of keeps the span that stood for them."""
     if relations := list(relations):
+        for argument in Argument.objects.filter(inner__in=relations).exclude(relation__in=relations):
+            edit.update(argument, inner_id=None)
         edit.delete([*Argument.objects.filter(relation__in=relations).order_by("pk"), *relations])
 
 
@@ -103,18 +106,20 @@ def _check(edit: Edit, mark: Mark) -> None:
         raise InputError("A span needs more than white space.")
 
 
-def _existing(edit: Edit, mark: Mark) -> StoredSpan:
-    if span := edit.sheet.spans.filter(**mark._asdict()).first():
-        return span
+def _existing(edit: Edit, mark: Mark) -> list[StoredSpan]:
+    if spans := list(edit.sheet.spans.filter(**mark._asdict()).order_by("-twin")):
+        return spans
     raise InputError("That span has been changed or removed elsewhere.")
 
 
 def _move(edit: Edit, mark: Mark, wanted: Mark, **values: Any) -> None:
-    span = _existing(edit, mark)
+    """Spans that differ only in their pieces are relabelled together, and reshaped one at a time."""
+    spans = _existing(edit, mark)[: 1 if values else None]
     if wanted != mark and edit.sheet.spans.filter(**wanted._asdict()).exists():
         raise InputError(f"Those words are marked as {wanted.label.name} already.")
     edit.delete(edit.sheet.rejections.filter(**wanted._asdict()))
-    edit.update(span, start=wanted.start, end=wanted.end, label_id=wanted.label.pk, **values)
+    for span in spans:
+        edit.update(span, start=wanted.start, end=wanted.end, label_id=wanted.label.pk, **values)
 
 
 def _reject(edit: Edit, mark: Mark) -> None:

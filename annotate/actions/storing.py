@@ -1,14 +1,19 @@
 """Turns imported documents into rows."""
 
-from collections.abc import Sequence
-from typing import Any
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
+from annotate.actions.accounts import annotator_called
+from annotate.actions.inserting import insert, reserve_ids
 from annotate.actions.writing import next_revision
 from annotate.models import (
     Argument,
     Change,
     Origin,
     Rejection,
+    RelationRejection,
     Role,
     Sheet,
     SheetLabel,
@@ -17,60 +22,36 @@ from annotate.models import (
     StoredSpan,
     Suggestions,
 )
-from annotate.queries import documents as stored
-from annotate.queries.names import Names
+from annotate.models.documents import draw_lot
 from extraction.document import Document, Span
-from extraction.errors import InputError
-from extraction.merging import links_of
+
+_IMPORTED = Origin.IMPORTED.value
+_SHEET_COLUMNS = "is_blind state finished_by_id complete_labels complete_relations comments revision imported_by_id"
+
+
+class Target(NamedTuple):
+    """A document, and the rows that it goes into."""
+
+    document: Document
+    document_id: int
+    sheet_id: int
 
 
 class Shelf:
-    """Where one import puts its documents. Nothing that is stored already is replaced."""
+    """Where one import puts its documents. Call its methods under the project's lock."""
 
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, annotators: Sequence[str]) -> None:
         self.change, self.project = change, change.project
         self.labels = dict(self.project.labels.values_list("name", "pk"))
         self.document_labels = dict(self.project.document_labels.values_list("name", "pk"))
         self.types = dict(self.project.relation_types.values_list("name", "pk"))
+        self.roles: dict[str, dict[str, int]] = {name: {} for name in self.types}
         roles = Role.objects.filter(relation_type__project=self.project)
-        self.roles = {(type, name): pk for type, name, pk in roles.values_list("relation_type__name", "name", "pk")}
-        self.seen: set[str | None] = set()
+        for type, name, pk in roles.values_list("relation_type__name", "name", "pk"):
+            self.roles[type][name] = pk
+        self.users = {name: annotator_called(self.project, name).pk for name in annotators}
 
-    def put(self, documents: Sequence[Document]) -> list[str | InputError]:
-        """What became of each. Call this under the project's lock."""
-        self.project.refresh_from_db(fields=["blind_percent"])
-        if not self._names_are_current():
-            raise InputError("A label or relation type was deleted during the import. Import the file again.")
-        rows = self.project.documents.filter(public_id__in=[document.id for document in documents])
-        sheets = Sheet.objects.shared().filter(document__in=list(rows.values_list("pk", flat=True)))
-        known = {sheet.document.public_id: sheet for sheet in sheets.select_related("document")}
-        held = stored.load([sheet.pk for sheet in known.values() if sheet.revision])
-        if held:
-            names = Names.of(self.project)
-            held = {pk: names.spell(document) for pk, document in held.items()}
-        new: dict[str | None, Document] = {}
-        filling: list[tuple[Sheet, Document]] = []
-        outcomes: list[str | InputError] = []
-        for document in documents:
-            sheet = known.get(str(document.id))
-            if fault := self._fault(document, sheet, held.get(sheet.pk) if sheet else None):
-                outcomes.append(InputError(fault))
-                continue
-            self.seen.add(document.id)
-            if sheet is None:
-                new[document.id] = document
-                outcomes.append("added")
-            elif sheet.document.added_by_id == self.change.pk:  # before this import was interrupted
-                outcomes.append("added")
-            elif document.suggestions or (_has_work(document) and not sheet.revision):
-                filling.append((sheet, document))
-                outcomes.append("given annotations")
-            else:
-                outcomes.append("there already")
-        self._store(list(new.values()), filling)
-        return outcomes
-
-    def _names_are_current(self) -> bool:
+    def is_current(self) -> bool:
         tables = (
             (self.project.labels, self.labels),
             (self.project.document_labels, self.document_labels),
@@ -78,109 +59,136 @@ class Shelf:
         )
         return all(set(table.values_list("pk", flat=True)).issuperset(ids.values()) for table, ids in tables)
 
-    def _fault(self, document: Document, sheet: Sheet | None, held: Document | None) -> str | None:
-        if document.id in self.seen:
-            return f"an earlier line has the id {document.id!r} too"
-        if sheet and sheet.document.text != document.text:
-            return f"the project has another text with the id {document.id!r}"
-        if held and _has_work(document) and _work(held) != _work(document):
-            return f"the project has other annotations for {document.id!r}, and they were kept"
-        if sheet and sheet.is_blind and _has_work(document) and sheet.document.sheets.exclude(annotator=None).exists():
-            return f"{document.id!r} is being annotated blind"
-        for relation in document.relations:
-            if unknown := [role for role in relation.args if (relation.label, role) not in self.roles]:
-                return f"the project's relation type {relation.label} has no role called {unknown[0]}"
-        return None
+    def add(self, documents: Sequence[Document]) -> None:
+        """An original is named by its place in the storage."""
+        if not documents:
+            return
+        ids = (reserve_ids(table, len(documents)) for table in (StoredDocument, Sheet))
+        targets, common = list(map(Target, documents, *ids)), (self.project.pk, self.change.pk)
+        rows = [(pk, *common, *_document_values(document)) for document, pk, _ in targets]
+        insert(StoredDocument, "id project_id added_by_id public_id length text source meta page_starts elements", rows)
+        revision = next_revision(self.project)
+        self._add_sheets(targets, revision, are_shared=True)
+        self._add_contents(targets, revision)
 
-    def _store(self, new: list[Document], filling: list[tuple[Sheet, Document]]) -> None:
-        rows = StoredDocument.objects.bulk_create(
-            StoredDocument(
-                project=self.project,
-                public_id=str(document.id),
-                added_by=self.change,
-                length=len(document.text),
-                meta=document.meta,
-                text=document.text,
-            )
-            for document in new
-        )
-        fresh = [(Sheet(project=self.project, document=row), document) for row, document in zip(rows, new, strict=True)]
-        worked = [
-            (sheet, document) for sheet, document in fresh + filling if _has_work(document) and not sheet.revision
-        ]
-        revision = next_revision(self.project) if worked else 0
-        for sheet, _ in fresh:
-            sheet.is_blind = sheet.lot < self.project.blind_below
-        for sheet, document in worked:
-            sheet.is_blind = False
-            sheet.state, sheet.revision, sheet.imported_by = document.state, revision, self.change
-            sheet.complete_labels = sorted(self.labels[name] for name in document.complete_labels or ())
-            sheet.complete_relations = sorted(
-                self.types[name] for name in self.types.keys() & (document.complete_relations or ())
-            )
-            if sheet.pk:
-                sheet.save()
-        Sheet.objects.bulk_create(sheet for sheet, _ in fresh)
-        self._store_annotations(worked)
-        self._store_suggestions([(sheet, document) for sheet, document in fresh + filling if document.suggestions])
+    def fill(self, targets: Sequence[Target]) -> None:
+        """Documents that are there already, and that no one has worked on."""
+        if not targets:
+            return
+        revision = next_revision(self.project)
+        for document, _, sheet_id in targets:
+            values = dict(zip(_SHEET_COLUMNS.split(), self._sheet_values(document, False, revision), strict=True))
+            as_json = {
+                name: json.loads(str(values[name])) for name in ("complete_labels", "complete_relations", "comments")
+            }
+            Sheet.objects.filter(pk=sheet_id).update(**values | as_json)
+        self._add_contents(targets, revision)
 
-    def _store_annotations(self, worked: list[tuple[Sheet, Document]]) -> None:
-        spans, rejections, relations, arguments = [], [], [], []
-        for sheet, document in worked:
-            own = [
-                StoredSpan(
-                    origin=Origin.IMPORTED,
-                    fragments=span.fragments or None,
-                    attributes=span.attributes or None,
-                    note=span.note,
-                    **self._placed(sheet, span),
-                )
-                for span in document.spans
-            ]
-            spans += own
-            rejections += [Rejection(**self._placed(sheet, span)) for span in document.rejected]
-            for label, args in document.relations:
-                row = StoredRelation(
-                    sheet=sheet, type_id=self.types[label], origin=Origin.IMPORTED, author=self.change.author
-                )
-                relations.append(row)
-                arguments += [
-                    Argument(relation=row, role_id=self.roles[label, role], span=own[filler])
-                    for role, fillers in args.items()
-                    for filler in fillers
-                ]
-        StoredSpan.objects.bulk_create(spans)
-        Rejection.objects.bulk_create(rejections)
-        SheetLabel.objects.bulk_create(
-            SheetLabel(sheet=sheet, label_id=self.document_labels[name], author=self.change.author)
-            for sheet, document in worked
-            for name in sorted(document.document_labels)
-        )
-        StoredRelation.objects.bulk_create(relations)
-        Argument.objects.bulk_create(arguments)
-
-    def _placed(self, sheet: Sheet, span: Span) -> dict[str, Any]:
-        place = {"start": span.start, "end": span.end, "label_id": self.labels[span.label]}
-        return {"sheet_id": sheet.pk, "author_id": self.change.author_id, **place}
-
-    def _store_suggestions(self, suggested: list[tuple[Sheet, Document]]) -> None:
+    def suggest(self, targets: Sequence[Target]) -> None:
         Suggestions.objects.replace(
             Suggestions(
-                document_id=sheet.document_id,
+                document_id=document_id,
                 source=Suggestions.Source.IMPORTED,
-                spans=[
-                    [span.start, span.end, self.labels[span.label], span.probability] for span in document.suggestions
-                ],
+                spans=[[*span[:2], self.labels[span.label], span.probability] for span in document.suggestions],
             )
-            for sheet, document in suggested
+            for document, document_id, _ in targets
+            if document.suggestions
         )
 
+    def _add_contents(self, shared: Sequence[Target], revision: int) -> None:
+        sheets = [(sheet, target.document_id) for target in shared for sheet in target.document.sheets]
+        private = [Target(*each, pk) for each, pk in zip(sheets, reserve_ids(Sheet, len(sheets)), strict=True)]
+        self._add_sheets(private, revision, are_shared=False)
+        self._add_marks([*shared, *private])
+        self.suggest(shared)
 
-def _has_work(document: Document) -> bool:
-    return bool(document.spans or document.rejected or document.document_labels) or document.state != "open"
+    def _add_sheets(self, targets: Sequence[Target], revision: int, *, are_shared: bool) -> None:
+        def row(document: Document, document_id: int, sheet_id: int) -> tuple[Any, ...]:
+            lot, annotator = draw_lot(), None if are_shared else self.users[document.annotator]
+            values = self._sheet_values(document, are_shared and lot < self.project.blind_below, revision)
+            return sheet_id, self.project.pk, document_id, annotator, lot, *values
+
+        insert(Sheet, f"id project_id document_id annotator_id lot {_SHEET_COLUMNS}", [row(*each) for each in targets])
+
+    def _sheet_values(self, sheet: Document, is_drawn_blind: bool, revision: int) -> tuple[Any, ...]:
+        """Annotators' own sheets wait for a curator, unless the shared one has been filled already."""
+        has_work, types = sheet.has_work, self.types.keys() & (sheet.complete_relations or ())
+        return (
+            not has_work and (is_drawn_blind or bool(sheet.sheets)),
+            sheet.state,
+            self.users.get(sheet.annotator) if sheet.state == "done" else None,
+            str(sorted([self.labels[name] for name in sheet.complete_labels or ()])),
+            str(sorted([self.types[name] for name in types])),
+            _json(sheet.comments, "[]"),
+            revision if has_work else 0,
+            self.change.pk if has_work or sheet.sheets else None,
+        )
+
+    def _add_marks(self, targets: Sequence[Target]) -> None:
+        span_ids = iter(reserve_ids(StoredSpan, sum(len(each.document.spans) for each in targets)))
+        relation_ids = iter(reserve_ids(StoredRelation, sum(len(each.document.relations) for each in targets)))
+        labels, rows = self.labels, {table: list[tuple[Any, ...]]() for table in _COLUMNS}
+        for sheet, _, pk in targets:
+            by = self.users.get(sheet.annotator, self.change.author_id)
+            twins = _twins(sheet.spans)
+            spans = [
+                (next(span_ids), pk, by, start, end, labels[label], _IMPORTED, note)
+                + (
+                    (twins.get(number, 0), _json(fragments), _json(attributes))
+                    if fragments or attributes
+                    else (0, None, None)
+                )
+                for number, (start, end, label, _, fragments, attributes, note) in enumerate(sheet.spans)
+            ]
+            rows[StoredSpan] += spans
+            rows[Rejection] += [(pk, by, *span[:2], labels[span.label]) for span in sheet.rejected]
+            rows[SheetLabel] += [(pk, by, self.document_labels[name]) for name in sorted(sheet.document_labels)]
+            ids = [next(relation_ids) for _ in sheet.relations]
+            for id, (type, _, attributes, note, _) in zip(ids, sheet.relations, strict=True):
+                rows[StoredRelation].append((id, pk, by, self.types[type], _IMPORTED, _json(attributes), note))
+            rows[Argument] += self._arguments(sheet, ids, spans) if ids else ()
+            for type, places in sheet.rejected_relations:
+                packed = [[start, end, labels[label]] for start, end, label in places]
+                rows[RelationRejection].append((pk, by, self.types[type], _json(packed)))
+        for table, own in rows.items():
+            if own:
+                insert(table, _COLUMNS[table], own)
+
+    def _arguments(
+        self, sheet: Document, ids: list[int], spans: Sequence[tuple[Any, ...]]
+    ) -> Iterator[tuple[Any, ...]]:
+        for id, relation in zip(ids, sheet.relations, strict=True):
+            for role, fillers in relation.args.items():
+                for span, inner in zip(fillers, relation.inner.get(role, [None] * len(fillers)), strict=True):
+                    yield id, self.roles[relation.label][role], spans[span][0], None if inner is None else ids[inner]
 
 
-def _work(document: Document) -> tuple[object, ...]:
-    """A sheet's content, whatever its order."""
-    relations = links_of(document, symmetric=())
-    return {span.place: span for span in document.spans}, relations, document.state, document.document_labels
+_COLUMNS: dict[Any, str] = {
+    StoredSpan: "id sheet_id author_id start end label_id origin note twin fragments attributes",
+    Rejection: "sheet_id author_id start end label_id",
+    SheetLabel: "sheet_id author_id label_id",
+    StoredRelation: "id sheet_id author_id type_id origin attributes note",
+    Argument: "relation_id role_id span_id inner_id",
+    RelationRejection: "sheet_id author_id type_id places",
+}
+
+
+def _document_values(document: Document) -> tuple[Any, ...]:
+    text, original = document.text, document.original.as_posix() if document.original else ""
+    as_json = _json(document.meta, "{}"), _json(document.page_starts, "[]"), _json(document.elements, "[]")
+    return document.id, len(text), text, original, *as_json
+
+
+def _twins(spans: Sequence[Span]) -> dict[int, int]:
+    """By position, for discontinuous spans: how many with the same place go before. A whole one goes first."""
+    if not (split := [number for number, span in enumerate(spans) if span.fragments]):
+        return {}
+    counts, twins = Counter(span.place for span in spans if not span.fragments), {}
+    for number in split:
+        twins[number] = counts[spans[number].place]
+        counts[spans[number].place] += 1
+    return twins
+
+
+def _json(value: Any, empty: str | None = None) -> str | None:
+    return json.dumps(value) if value else empty

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.db.models import Count
 
-from annotate.actions import jobs
+from annotate.actions import importing, jobs
 from annotate.actions.editing import Edit, Signature, edit_sheets
 from annotate.actions.history import Entry, record
 from annotate.actions.playback import Overtaken, play_backwards
@@ -37,6 +37,8 @@ def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None =
     """A sheet where later work rests on the change is left alone. If it is broken off, it can be run again."""
     if not history.may_revert(project, change, by):
         raise InputError("That change cannot be undone by you, or has been undone already.")
+    if change.action == importing.ACTION:
+        return importing.take_back(change, by=by)
     _check_labels_can_go(project, change)
     direction = Change.Direction.REDO if change.direction == Change.Direction.UNDO else Change.Direction.UNDO
     reverse = Change(

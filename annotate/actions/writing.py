@@ -17,6 +17,8 @@ from annotate.queries.status import last_event
 Item = TypeVar("Item")
 
 BULK_TURN = 0.025  # seconds for which bulk work may hold the lock
+LONE_TURN = 0.1  # while no one has a document open
+LARGEST_TURN = 5_000  # items
 
 
 @contextmanager
@@ -47,14 +49,18 @@ def in_turns(project: Project, items: Iterable[Item], write: Callable[[list[Item
 
     SQLite's lock is not fair: unless bulk work rests for as long as it held it, people's edits wait for seconds.
     """
-    waiting, size, done = iter(items), 20, 0
+    waiting, size, done, is_shared = iter(items), 20, 0, _people_are_working()
     while batch := list(islice(waiting, size)):
         with locked(project):
             start = time.monotonic()
             write(batch)
         held = time.monotonic() - start
-        size = max(1, min(2 * size, int(size * BULK_TURN / held)))
+        size = max(1, min(2 * size, LARGEST_TURN, int(size * (BULK_TURN if is_shared else LONE_TURN) / held)))
         done += len(batch)
         yield done
-        if Opening.objects.filter(at__gt=timezone.now() - timedelta(minutes=3)).exists():
+        if is_shared := _people_are_working():
             time.sleep(min(held, 1))
+
+
+def _people_are_working() -> bool:
+    return Opening.objects.filter(at__gt=timezone.now() - timedelta(minutes=3)).exists()

@@ -1,9 +1,7 @@
 """The demo project: model-written, model-labelled texts about invented firms, people and towns."""
 
-from collections import Counter
 from dataclasses import replace
-from importlib.resources import files
-from io import BytesIO
+from pathlib import Path
 
 from django.db import transaction
 
@@ -11,8 +9,9 @@ from annotate.actions import facts, labels, projects
 from annotate.actions.importing import Import
 from annotate.actions.relation_types import RoleSpec, save_relation_type
 from annotate.models import FactVerdict, Project, RelationType
-from extraction import formats
 from extraction.document import Document
+from extraction.formats.intake import read_all
+from extraction.formats.reading import Found
 
 DESCRIPTION = (
     "300 short texts about invented firms, people and towns, written by a language model. The first 13 come "
@@ -35,8 +34,7 @@ SEEDS = [
 
 def demo_documents() -> list[Document]:
     """With all of their labels."""
-    with files(__name__).joinpath("documents.jsonl").open("rb") as file:
-        return formats.read_all(file, "documents.jsonl")[0]
+    return read_all([Path(__file__).with_name("documents.jsonl")])[0]
 
 
 @transaction.atomic
@@ -63,5 +61,4 @@ def create_demo() -> None:
         else Document(document.text, document.id)
         for number, document in enumerate(demo_documents())
     ]
-    lines = "".join(formats.WRITERS["jsonl"](documents, Counter()))
-    Import(BytesIO(lines.encode()), "demo", "jsonl").run(lambda: project)
+    Import(print).run((Found("demo", line, "jsonl", own) for line, own in enumerate(documents, 1)), lambda: project)

@@ -26,6 +26,8 @@ class InvitationForm(forms.Form):
 
 class MemberForm(forms.Form):
     user = forms.ModelChoiceField(
-        User.objects.all(), to_field_name="username", error_messages={"invalid_choice": "No one has this username."}
+        User.objects.filter(is_active=True),
+        to_field_name="username",
+        error_messages={"invalid_choice": "No one has this username."},
     )
     rank = forms.TypedChoiceField(choices=Rank, coerce=int, required=False, empty_value=None, label="Role")

@@ -6,19 +6,6 @@ from annotate.models import DocumentLabel, Label, Project, Sheet
 from annotate.queries.listing import Filters
 from annotate.queries.progress import people
 
-FORMATS = {
-    "": "Tell by the file's name",
-    "text": "Text: one document per file",
-    "lines": "Text: one document per line",
-    "paragraphs": "Text: one document per paragraph",
-    "jsonl": "JSON Lines",
-    "conll": "CoNLL",
-}
-
-
-class UploadForm(forms.Form):
-    format = forms.ChoiceField(choices=FORMATS, required=False)
-
 
 class DocumentFilterForm(forms.Form):
     state = forms.ChoiceField(choices=Sheet.State, required=False, widget=forms.HiddenInput)

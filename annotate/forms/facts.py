@@ -6,6 +6,8 @@ from annotate.actions.relation_types import RoleSpec
 from annotate.models import FactVerdict, RelationType
 from extraction.document import MAX_NAME_LENGTH
 
+MOST_ROLES = 20
+
 
 class VerdictForm(forms.Form):
     first = forms.CharField(max_length=20_000)

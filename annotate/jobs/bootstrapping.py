@@ -13,8 +13,6 @@ from extraction.relations import snowball
 from extraction.relations.candidates import Candidates
 from extraction.relations.seed_spans import SeedSpans
 
-WORTH_REVIEWING = 0.1  # probability
-
 
 def bootstrap(job: Job) -> Generator[float, None, str]:
     project = job.project
@@ -41,10 +39,11 @@ def bootstrap(job: Job) -> Generator[float, None, str]:
     for last in snowball.bootstrap(candidates, known):  # noqa: B007
         yield 0.8
     judged = {*known.true, *known.false}
-    facts = [fact for fact in last.ranked() if fact.probability >= WORTH_REVIEWING or fact.identity in judged]
-    yield from (0.8 + 0.2 * done / max(len(facts), 1) for done in store_facts(type, facts))
+    facts = [fact for fact in last.ranked() if fact.probability >= snowball.WORTH_REVIEWING or fact.identity in judged]
+    yield from (0.8 + 0.2 * done / max(len(facts), 1) for done in store_facts(type, facts, last.patterns))
     if not known.true and not candidates.stated:
         return "Waiting for a seed, or for a relation drawn in the editor."
     if not last.patterns:
         return "No sentence names both values of a seed."
-    return f"Found {len(facts):,} fact{pluralize(len(facts))} with {last.patterns:,} pattern{pluralize(last.patterns)}."
+    patterns = len(last.patterns)
+    return f"Found {len(facts):,} fact{pluralize(len(facts))} with {patterns:,} pattern{pluralize(patterns)}."

@@ -1,23 +1,45 @@
 from collections.abc import Generator
 from uuid import UUID
 
-from django.core.files.storage import default_storage
-
+from annotate.actions import uploads
 from annotate.actions.importing import Import
 from annotate.models import Job
 from extraction.errors import InputError
+from extraction.formats.losses import told
+from extraction.formats.reading import Reader
+from extraction.formats.records import Options, Problem
+from extraction.formats.sources import unpacked
 
 PROBLEMS_LISTED = 1_000
 
 
 def import_upload(job: Job) -> Generator[float, None, str]:
-    with default_storage.open(job.arguments["upload"]) as file:
-        upload = Import(file, job.arguments["name"], job.arguments["format"])
-        yield from (share / 10 for share in upload.survey())
-        if upload.total:
-            stored = upload.store(job.project, by=job.author, edit_id=UUID(job.subject))
-            yield from (0.1 + 0.9 * share for share in stored)
-    job.problems = [f"Line {problem.line}: {problem.cause}" for problem in upload.problems[:PROBLEMS_LISTED]]
-    if not upload.outcomes:
-        raise InputError(upload.summary())
-    return upload.summary()
+    if not (upload := job.project.uploads.filter(pk=job.arguments["upload"]).first()):
+        raise InputError("Its files are gone. Upload them again.")
+
+    def report(problem: Problem) -> None:
+        if len(job.problems) < PROBLEMS_LISTED:
+            job.problems.append(str(problem))
+
+    run, job.problems = Import(report), []
+    with unpacked(upload.sources(), run.notes) as (sources, unopened):
+        for problem in unopened:
+            run.take(problem)
+        reader = Reader(sources, Options(**job.arguments["options"]), run.notes)
+        for number, found in enumerate(reader):
+            run.take(found)
+            if number % 200 == 0 or not found.line:
+                yield reader.share_done() / 2
+        if run.intake.total:
+            yield from (0.5 + share / 2 for share in run.store(job.project, by=job.author, edit_id=UUID(job.subject)))
+    job.notes = told(run.notes)[:PROBLEMS_LISTED]
+    if not run.outcomes:
+        raise InputError(run.summary())
+    return run.summary()
+
+
+def tidy_up(job: Job) -> None:
+    """Files that gave problems are kept, to be read another way."""
+    if Job.objects.filter(pk=job.pk, state=Job.State.DONE).exists() and not job.problems:
+        for upload in job.project.uploads.filter(pk=job.arguments["upload"]):
+            uploads.discard(upload)

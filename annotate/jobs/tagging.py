@@ -2,9 +2,7 @@
 
 import logging
 from collections.abc import Generator, Iterator, Sequence
-from functools import lru_cache
 
-from django.core.files.storage import default_storage
 from django.template.defaultfilters import pluralize
 
 from annotate.actions import jobs, learning
@@ -12,10 +10,10 @@ from annotate.actions.writing import announce, locked
 from annotate.models import Event, Job, ModelVersion, Project, StoredDocument, Suggestions
 from annotate.queries.documents import in_chunks, load
 from annotate.queries.learning import documents_in_view, lesson
+from annotate.queries.taggers import read_tagger
 from extraction.document import Document, Span
 from extraction.errors import InputError, NotEnoughLabels
 from extraction.scoring.held_out import cross_validate
-from extraction.tagging import model_file
 from extraction.tagging.tagger import Tagger, tag, train
 
 logger = logging.getLogger(__name__)
@@ -112,18 +110,12 @@ def _latest(project: Project) -> tuple[ModelVersion | None, Tagger | None]:
     version = project.versions.last()
     if version and version.tagger == project.tagger:
         try:
-            return version, _read(str(version.file.name))
+            return version, read_tagger(str(version.file.name))
         except (InputError, FileNotFoundError) as error:
             logger.warning("A model will be trained anew: %s", error)
             with locked(project):
                 jobs.request(project, "retrain")
     return version, None
-
-
-@lru_cache(maxsize=1)
-def _read(name: str) -> Tagger:
-    with default_storage.open(name) as file:
-        return model_file.load(file)
 
 
 def _tag(version: ModelVersion, tagger: Tagger, document_ids: Sequence[int]) -> Iterator[int]:

@@ -118,6 +118,8 @@ class Worker:
         finally:
             self.running.pop()
         jobs.finish(job, state, message, worker=self.name)
+        if job.kind == "import":
+            importing.tidy_up(job)
 
     def _step_through(self, job: Job) -> str:
         steps, last_step = RUNNERS[job.kind](job), time.monotonic()

@@ -9,9 +9,9 @@ from annotate.models.annotations import (
     StoredSpan,
 )
 from annotate.models.documents import Opening, Sheet, StoredDocument
-from annotate.models.facts import Evidence, Fact, FactVerdict
+from annotate.models.facts import Evidence, Fact, FactVerdict, StoredPatterns
 from annotate.models.history import Change, ChangePart
-from annotate.models.jobs import Event, Heartbeat, Job
+from annotate.models.jobs import Event, Heartbeat, Job, Upload
 from annotate.models.learning import Evaluation, ModelVersion, Suggestions
 from annotate.models.projects import Membership, Project, Rank
 from annotate.models.schema import DocumentLabel, Label, RelationType, Role, RoleLabel
@@ -48,8 +48,10 @@ __all__ = [
     "Sheet",
     "SheetLabel",
     "StoredDocument",
+    "StoredPatterns",
     "StoredRelation",
     "StoredSpan",
     "Suggestions",
+    "Upload",
     "User",
 ]

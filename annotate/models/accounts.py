@@ -10,10 +10,17 @@ def digest_of(secret: str) -> str:
 
 
 class User(AbstractUser):
-    """A superuser is an admin, who owns every project."""
+    """A superuser is an admin, who owns every project. An inactive user stands for someone whom a file names."""
+
+    STAND_IN = " (imported)"  # ends a stand-in's username, which no account can then have
 
 
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=100)
     created_at = models.DateTimeField(auto_now_add=True)
+    used_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]

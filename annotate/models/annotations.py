@@ -1,5 +1,7 @@
 """People's work on a sheet. Models' guesses never enter these tables."""
 
+from typing import ClassVar
+
 from django.db import models
 from django.db.models import F, Q
 
@@ -26,9 +28,8 @@ class Placed(models.Model):
 
     class Meta:
         abstract = True
-        constraints = [
-            models.CheckConstraint(condition=Q(start__gte=0, start__lt=F("end")), name="%(class)s_runs_forward"),
-            models.UniqueConstraint(fields=["sheet", "start", "end", "label"], name="one_%(class)s_per_place"),
+        constraints: ClassVar[list[models.BaseConstraint]] = [
+            models.CheckConstraint(condition=Q(start__gte=0, start__lt=F("end")), name="%(class)s_runs_forward")
         ]
 
 
@@ -38,12 +39,25 @@ class StoredSpan(Placed):
     fragments = models.JSONField(null=True)
     attributes = models.JSONField(null=True)
     note = models.TextField(blank=True)
+    twin = models.SmallIntegerField(default=0)  # tells apart imported spans that differ only in their fragments
+
+    class Meta(Placed.Meta):
+        constraints = [
+            *Placed.Meta.constraints,
+            models.UniqueConstraint(fields=["sheet", "start", "end", "label", "twin"], name="one_span_per_place"),
+        ]
 
 
 class Rejection(Placed):
     """The verdict that there is no such span. It is keyed by content, so it outlives every suggestion."""
 
     sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="rejections", db_index=False)
+
+    class Meta(Placed.Meta):
+        constraints = [
+            *Placed.Meta.constraints,
+            models.UniqueConstraint(fields=["sheet", "start", "end", "label"], name="one_rejection_per_place"),
+        ]
 
 
 class SheetLabel(models.Model):
@@ -60,18 +74,17 @@ class StoredRelation(models.Model):
     type = models.ForeignKey(RelationType, models.RESTRICT, related_name="relations")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     origin = models.CharField(max_length=8, choices=Origin)
+    attributes = models.JSONField(null=True)
+    note = models.TextField(blank=True)
 
 
 class Argument(models.Model):
-    """One filler of one role: a span, or another relation."""
+    """One filler of one role: a span, which may stand for another relation, as a trigger does for its event."""
 
     relation = models.ForeignKey(StoredRelation, models.CASCADE, related_name="arguments")
     role = models.ForeignKey(Role, models.RESTRICT, related_name="+")
-    span = models.ForeignKey(StoredSpan, models.RESTRICT, null=True, related_name="arguments")
+    span = models.ForeignKey(StoredSpan, models.RESTRICT, related_name="arguments")
     inner = models.ForeignKey(StoredRelation, models.RESTRICT, null=True, related_name="+")
-
-    class Meta:
-        constraints = [models.CheckConstraint(condition=Q(span=None) ^ Q(inner=None), name="one_filler")]
 
 
 class RelationRejection(models.Model):

@@ -8,6 +8,13 @@ from annotate.models.projects import LOTS, Project
 from extraction.document import MAX_ID_LENGTH, Document
 
 
+class WithoutElements(models.Manager["StoredDocument"]):
+    """A web page's elements outweigh its text, and few readers want them."""
+
+    def get_queryset(self) -> models.QuerySet["StoredDocument"]:
+        return super().get_queryset().defer("elements")
+
+
 class StoredDocument(models.Model):
     """Its text never changes."""
 
@@ -16,11 +23,16 @@ class StoredDocument(models.Model):
     added_by = models.ForeignKey(Change, models.RESTRICT, related_name="added_documents")
     length = models.IntegerField()
     meta = models.JSONField(default=dict)
-    source = models.FileField(upload_to="sources", blank=True)
+    source = models.FileField(upload_to="sources", blank=True)  # named by its content, so documents can share one
     page_starts = models.JSONField(default=list)
-    text = models.TextField()  # last, so that SQLite can read the other columns without passing over it
+    # The long columns are last, so that SQLite can read the others without passing over them.
+    text = models.TextField()
+    elements = models.JSONField(default=list)  # the fields of each Element
+
+    objects = WithoutElements()
 
     class Meta:
+        base_manager_name = "objects"
         constraints = [models.UniqueConstraint(fields=["project", "public_id"], name="one_document_per_id")]
 
     @property
@@ -60,6 +72,7 @@ class Sheet(models.Model):
     # Ids of the labels and relation types that a done sheet has every instance of.
     complete_labels = models.JSONField(default=list)
     complete_relations = models.JSONField(default=list)
+    comments = models.JSONField(default=list)  # [text, author], from the tool that it came from
     revision = models.BigIntegerField(default=0)  # the project's, at the last change
     imported_by = models.ForeignKey(Change, models.RESTRICT, null=True, related_name="imported_sheets")
     lot = models.IntegerField(default=draw_lot)  # a random order, for samples that need no scan

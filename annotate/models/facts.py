@@ -47,6 +47,13 @@ class Fact(models.Model):
         indexes = [models.Index(fields=["type", "-probability", "id"], name="facts_best_first")]
 
 
+class StoredPatterns(models.Model):
+    """What the bootstrapper learned, for finding facts in new text. Disposable."""
+
+    type = models.OneToOneField(RelationType, models.CASCADE, related_name="patterns")
+    arrays = models.BinaryField()
+
+
 class Evidence(models.Model):
     """A sentence that may state a fact. The editor shows it as a suggested relation."""
 

@@ -1,13 +1,16 @@
 """Background work. A job's row is the truth; a Celery message only wakes a worker."""
 
 from datetime import timedelta
+from pathlib import Path
 from typing import NamedTuple
 
+from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
 
 from annotate.models.accounts import User
 from annotate.models.projects import Project
+from extraction.formats.records import Source
 
 QUEUES = ("interactive", "bulk")
 LEASE = timedelta(seconds=15)
@@ -71,11 +74,13 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     message = models.TextField(blank=True)
     problems = models.JSONField(default=list)
+    notes = models.JSONField(default=list)
     requested_at = models.DateTimeField(default=timezone.now)
     duration = models.DurationField(default=timedelta)  # without the time that it gave to others
     finished_at = models.DateTimeField(null=True)
 
     objects = JobQuerySet.as_manager()
+    kept_upload: int | None = None  # of a finished import whose files can be read another way
 
     class Meta:
         constraints = [
@@ -92,6 +97,27 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.state not in (self.State.WAITING, self.State.RUNNING)
+
+
+class Upload(models.Model):
+    """Files that wait to be previewed and imported. They are kept for a day, so that they can be read another way."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
+    author = models.ForeignKey(User, models.CASCADE, related_name="+")
+    files = models.JSONField(default=list)  # [name, name in storage, bytes]
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def title(self) -> str:
+        first, *others = dict.fromkeys(name.split("/")[0] for name, _, _ in self.files)
+        return f"{first} and {len(others):,} more" if others else first
+
+    @property
+    def size(self) -> int:
+        return sum(size for _, _, size in self.files)
+
+    def sources(self) -> list[Source]:
+        return [Source(name, Path(default_storage.path(stored)), "/" in name) for name, stored, _ in sorted(self.files)]
 
 
 class Heartbeat(models.Model):

@@ -55,7 +55,5 @@ class Evaluation(models.Model):
     """Cross-validated counts from the last refit."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="+")
-    tagger = models.CharField(max_length=32)
     documents = models.IntegerField()
     counts = models.JSONField()  # [label id, correct, predicted, gold]
-    updated_at = models.DateTimeField(auto_now=True)

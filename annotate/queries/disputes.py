@@ -50,6 +50,7 @@ def describe(project: Project, comparison: Comparison) -> dict[str, Any]:
     disputed = [dispute[:2] for dispute in comparison.disputes if isinstance(dispute.options[0].items[0], Span)]
     return {
         "pieces": _pieces(text, spans, disputed, names.labels, colours),
+        "comments": [comment for sheet in comparison.sheets.values() for comment in sheet.comments],
         "agreed_count": len(comparison.agreed),
         "agreed_others": [worded(item) for item in comparison.agreed if not isinstance(item, Span)],
         "cards": [card(dispute) for dispute in comparison.disputes],

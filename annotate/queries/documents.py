@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, starmap
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import QuerySet
 
 from annotate.models import Argument, Label, Rejection, Sheet, SheetLabel, StoredSpan, Suggestions
 from extraction.batches import in_batches
-from extraction.document import Document, Relation, Span
+from extraction.document import Comment, Document, Relation, Span
 from extraction.overlaps import clear_of
 
 _PAGE = 500
@@ -21,6 +23,7 @@ _SHEET = (
     "document__public_id",
     "document__meta",
     "document__text",
+    "comments",
 )
 
 
@@ -31,7 +34,7 @@ def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, 
     spans: dict[int, list[Span]] = defaultdict(list)
     positions: dict[int, int] = {}
     columns = ("pk", "sheet", "start", "end", "label", "fragments", "attributes", "note")
-    rows = StoredSpan.objects.filter(sheet__in=sheet_ids).order_by("sheet", "start", "end", "label_id")
+    rows = StoredSpan.objects.filter(sheet__in=sheet_ids).order_by("sheet", "start", "end", "label_id", "twin")
     for pk, sheet, start, end, label, fragments, attributes, note in rows.values_list(*columns):
         positions[pk], span = len(spans[sheet]), Span(start, end, str(label))
         if fragments or attributes or note:
@@ -48,7 +51,7 @@ def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, 
     relations = _relations(sheet_ids, positions) if with_relations else {}
 
     def document(
-        sheet: int, state: Any, labels: list[int], types: list[int], id: str, meta: Any, text: str
+        sheet: int, state: Any, labels: list[int], types: list[int], id: str, meta: Any, text: str, comments: Any
     ) -> Document:
         return Document(
             text,
@@ -58,6 +61,7 @@ def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, 
             relations=tuple(relations.get(sheet, ())),
             rejected=tuple(rejected[sheet]),
             state=state,
+            comments=tuple(starmap(Comment, comments)),
             document_labels=frozenset(document_labels[sheet]),
             complete_labels=frozenset(map(str, labels)),
             complete_relations=frozenset(map(str, types)),
@@ -68,16 +72,27 @@ def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, 
 
 def _relations(sheet_ids: Sequence[int], positions: dict[int, int]) -> dict[int, list[Relation]]:
     arguments = Argument.objects.filter(relation__sheet__in=sheet_ids).order_by("relation", "role_id", "pk")
-    fillers: dict[tuple[int, int, int], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for sheet, relation, type, role, span in arguments.values_list(
-        "relation__sheet", "relation", "relation__type", "role", "span"
-    ):
-        fillers[sheet, relation, type][str(role)].append(positions.get(span, -1))
-    relations = defaultdict(list)
-    for (sheet, _, type), args in fillers.items():
+    columns = ("relation__sheet", "relation__type", "relation__attributes", "relation__note", "role", "span", "inner")
+    found: dict[int, dict[int, Relation]] = defaultdict(dict)
+    for pk, group in groupby(arguments.values_list("relation", *columns), key=itemgetter(0)):
+        rows = list(group)
+        args, inner = defaultdict[str, tuple[int, ...]](tuple), defaultdict[str, tuple[int | None, ...]](tuple)
+        for *_, role, span, other in rows:
+            args[str(role)] += (positions.get(span, -1),)
+            inner[str(role)] += (other,)
         if all(min(own) >= 0 for own in args.values()):  # else it was added after the spans were read
-            relations[sheet].append(Relation(str(type), {role: tuple(own) for role, own in args.items()}))
-    return relations
+            _, sheet, type, attributes, note, *_ = rows[0]
+            nested = {role: own for role, own in inner.items() if any(own)}
+            found[sheet][pk] = Relation(str(type), dict(args), attributes or {}, note, nested)
+    return {sheet: _with_inner_positions(relations) for sheet, relations in found.items()}
+
+
+def _with_inner_positions(relations: dict[int, Relation]) -> list[Relation]:
+    positions: dict[int | None, int] = {pk: position for position, pk in enumerate(relations)}
+    return [
+        relation._replace(inner={role: tuple(map(positions.get, ids)) for role, ids in relation.inner.items()})
+        for relation in relations.values()
+    ]
 
 
 def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[int, Document]:

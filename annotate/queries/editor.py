@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
+
+from django.urls import reverse
 
 from annotate.models import Evidence, FactVerdict, Project, Role, Sheet, Suggestions, User
 from annotate.queries import sheets
 from annotate.queries.documents import as_shown
 from annotate.queries.queue import others_at
-from extraction.document import Document, Span
+from extraction.document import Document, Relation, Span
 
 SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 MOST_SUGGESTED_RELATIONS = 2_000  # in one document, at a time
@@ -36,20 +39,25 @@ def whole_document(sheet: Sheet, user: User) -> Json:
         "id": document.pk,
         "title": document.title,
         "text": document.text,
+        "meta": [[key, _brief(value)] for key, value in islice(document.meta.items(), 30) if key != "title" and value],
+        "original": reverse("original", args=[sheet.project.slug, document.pk]) if document.source else None,
+        "pageStarts": document.page_starts,
         "previous": sheets.previous_document(sheet.project, document.pk),
         "progress": {"done": counts["done"], "all": counts["all"]},
         "sheet": sheet_state(sheet, user),
     }
 
 
+def _brief(value: object) -> str:
+    text = ", ".join(map(str, value[:50])) if isinstance(value, list) else str(value)
+    return text if len(text) <= 300 else f"{text[:299]}…"
+
+
 def sheet_state(sheet: Sheet, user: User) -> Json:
     tagged = Suggestions.objects.filter(document=sheet.document_id, source=Suggestions.Source.TAGGER)
     learned_from = tagged.values_list("revision", flat=True).first()
     document, is_suggesting = as_shown(sheet), sheet.project.suggests(when_blind=sheet.is_private)
-    relations = [
-        {"type": int(type), "args": [[int(role), _place(document.spans[i])] for role in args for i in args[role]]}
-        for type, args in document.relations
-    ]
+    relations = [_relation(document, relation) for relation in document.relations]
     return {
         "state": document.state,
         "isPrivate": sheet.is_private,
@@ -57,6 +65,7 @@ def sheet_state(sheet: Sheet, user: User) -> Json:
         "others": others_at(sheet, user),
         "completeLabels": sorted(map(int, document.complete_labels or ())),
         "documentLabels": sorted(map(int, document.document_labels)),
+        "comments": document.comments,
         "revision": sheet.revision,
         "learnedFrom": learned_from,
         "spans": [_mark(span) for span in document.spans],
@@ -68,6 +77,20 @@ def sheet_state(sheet: Sheet, user: User) -> Json:
 
 def _place(span: Span) -> list[int]:
     return [span.start, span.end, int(span.label)]
+
+
+def _relation(document: Document, relation: Relation) -> Json:
+    type, args, attributes, note, inner = relation
+    value: Json = {
+        "type": int(type),
+        "args": [[int(role), _place(document.spans[i])] for role in args for i in args[role]],
+    }
+    if attributes or note:
+        value |= {"attributes": dict(attributes), "note": note}
+    if inner:  # beside `args`, the type of the relation that each stands for
+        others = (other for role in args for other in inner.get(role, [None] * len(args[role])))
+        value["inner"] = [None if other is None else int(document.relations[other].label) for other in others]
+    return value
 
 
 def _mark(span: Span) -> Json:
@@ -99,7 +122,11 @@ def _suggested_relations(sheet: Sheet, document: Document, relations: list[Json]
     for type, role in Role.objects.filter(relation_type__in=types).values_list("relation_type", "pk"):
         roles[type].append(role)
     open_ones = [
-        {"type": type, "args": [list(arg) for arg in zip(roles[type], places, strict=True)], "probability": probability}
+        {
+            "type": type,
+            "args": [list(arg) for arg in zip(roles[type], places, strict=False)],
+            "probability": probability,
+        }
         for type, is_symmetric, key, places, probability in sorted(found, key=lambda row: (-row[4], row[3]))
         if (type, key) not in false
         and str((type, places)) not in settled

@@ -1,26 +1,132 @@
-from collections.abc import Iterator
+"""A project's documents, facts and model on their way out."""
 
-from annotate.models import Fact, FactVerdict, Project, RelationType
-from annotate.queries import facts
-from annotate.queries.documents import in_chunks, load
+from codecs import BOM_UTF8
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+from itertools import chain, starmap
+from typing import Any
+
+from django.db.models import Q
+from django.utils.text import slugify
+
+from annotate.models import Fact, FactVerdict, Project, RelationRejection, RelationType, Sheet, User
+from annotate.queries import facts, schema
+from annotate.queries.documents import in_chunks, load, with_suggestions
 from annotate.queries.names import Names
 from extraction.batches import in_batches
-from extraction.document import Document
+from extraction.document import Document, Element, RejectedRelation
 from extraction.formats import facts as facts_format
+from extraction.formats import spreadsheets, writing
+from extraction.formats.catalogue import FORMATS
+from extraction.formats.losses import Writing
+
+_CHUNK = 2_000_000  # characters
 
 
-def documents(project: Project) -> Iterator[Document]:
-    for sheet_ids in in_chunks(project.sheets.shared()):
-        yield from _spelled(project, load(sheet_ids))
+@dataclass
+class Download:
+    name: str
+    chunks: Iterator[bytes]
+    losses: Counter[str] = field(default_factory=Counter)  # complete once the chunks have been read
+
+    def trial(self) -> Counter[str]:
+        """What it would lose, found by making it and throwing it away."""
+        deque(self.chunks, maxlen=0)
+        return +self.losses
 
 
-def _spelled(project: Project, loaded: dict[int, Document]) -> Iterator[Document]:
-    return map(Names.of(project).spell, loaded.values())
+def annotations(
+    project: Project,
+    format: str,
+    *,
+    suggestions: bool = False,
+    sheets: bool = False,
+    as_shown: bool = False,
+    for_excel: bool = False,
+) -> Download:
+    """`as_shown` leaves out the suggestions that the editor hides."""
+    job = Writing(project.relation_types.exists(), project.language)
+    if not sheets:
+        own = project.sheets.filter(annotator__isnull=False, revision__gt=0)
+        job.losses["annotators' own sheets left out, as they were not asked for"] = own.count()
+    job.losses["original files left out, which a project archive keeps"] = project.documents.exclude(source="").count()
+    found = documents(project, suggestions=suggestions, sheets=sheets, as_shown=as_shown)
+    ending = FORMATS[format].endings.split()[0]
+    stem = project.slug if format in ("jsonl", ending[1:]) else f"{project.slug}-{format}"
+    return Download(stem + ending, _marked(writing.write(found, format, job), format, for_excel), job.losses)
 
 
-def facts_csv(type: RelationType, *, with_unreviewed: bool = True) -> Iterator[str]:
+def documents(
+    project: Project, *, suggestions: bool = False, sheets: bool = False, as_shown: bool = False
+) -> Iterator[Document]:
+    """The first carries the label settings."""
+    settings: Any = schema.of(project)
+    for sheet_ids in in_chunks(project.sheets.shared(), _CHUNK):
+        suggested = project.sheets.filter(pk__in=sheet_ids if suggestions else [])
+        if as_shown:
+            suggested = suggested.filter(
+                is_blind__in=[own for own in (False, True) if project.suggests(when_blind=own)]
+            )
+        for document in in_full(
+            project, sheet_ids, with_sheets=sheets, suggested=set(suggested.values_list("pk", flat=True))
+        ).values():
+            yield replace(document, schema=settings) if settings and any(settings.values()) else document
+            settings = None
+
+
+def in_full(
+    project: Project, sheet_ids: Sequence[int], *, with_sheets: bool = False, suggested: set[int] | None = None
+) -> dict[int, Document]:
+    """Sheets with all that the native format holds, and with names for ids."""
+    shared = Sheet.objects.filter(pk__in=sheet_ids)
+    others = Sheet.objects.filter(document__in=shared.values("document"), annotator__isnull=False, revision__gt=0)
+    private = list(others.order_by("pk").values_list("pk", "document")) if with_sheets else []
+    loaded = load([*sheet_ids, *(pk for pk, _ in private)])
+    if suggested:
+        loaded |= with_suggestions(project.pk, {pk: loaded[pk] for pk in suggested if pk in loaded})
+    named, sheets = spelled(project, loaded), defaultdict(list)
+    for pk, document in private:
+        sheets[document].append(replace(named.pop(pk), id=None, meta={}, page_starts=(), elements=()))
+    for pk, document in shared.values_list("pk", "document") if sheets else ():
+        named[pk] = replace(named[pk], sheets=tuple(sheets[document]))
+    return named
+
+
+def spelled(project: Project, loaded: dict[int, Document]) -> dict[int, Document]:
+    details, names = _details(list(loaded)), Names.of(project)
+    return {pk: names.spell(replace(own, **details[pk]) if pk in details else own) for pk, own in loaded.items()}
+
+
+def _details(sheet_ids: list[int]) -> dict[int, dict[str, Any]]:
+    """The fields of Document that only exports need, for the sheets that have any."""
+    details: dict[int, dict[str, Any]] = defaultdict(dict)
+    sheets = Sheet.objects.filter(pk__in=sheet_ids)
+    signed = sheets.filter(Q(annotator__isnull=False) | Q(finished_by__isnull=False))
+    for pk, annotator, finisher in signed.values_list("pk", "annotator__username", "finished_by__username"):
+        details[pk]["annotator"] = str(annotator or finisher).removesuffix(User.STAND_IN)
+    laid_out = sheets.exclude(document__page_starts=[], document__elements=[])
+    for pk, page_starts, elements in laid_out.values_list("pk", "document__page_starts", "document__elements"):
+        details[pk] |= {"page_starts": tuple(page_starts), "elements": tuple(starmap(Element, elements))}
+    rejections = RelationRejection.objects.filter(sheet__in=sheet_ids).order_by("pk")
+    for pk, type, places in rejections.values_list("sheet", "type", "places"):
+        rejected = RejectedRelation(str(type), tuple((start, end, str(label)) for start, end, label in places))
+        details[pk]["rejected_relations"] = (*details[pk].get("rejected_relations", ()), rejected)
+    return details
+
+
+def fact_table(type: RelationType, format: str, *, with_unreviewed: bool = True, for_excel: bool = False) -> Download:
     """Seeds and accepted facts, then the unreviewed ones, best first. Rejected facts are left out."""
-    return facts_format.write([role.name for role in type.roles.all()], _rows(type, with_unreviewed))
+    losses: Counter[str] = Counter()
+    table = facts_format.table_of([role.name for role in type.roles.all()], _rows(type, with_unreviewed))
+    chunks = _marked(writing.as_bytes(spreadsheets.WRITERS[format](table, losses)), format, for_excel)
+    return Download(f"{type.project.slug}-{slugify(type.name, allow_unicode=True)}.{format}", chunks, losses)
+
+
+def _marked(chunks: Iterator[bytes], format: str, for_excel: bool) -> Iterator[bytes]:
+    """Without a byte-order mark, Excel misreads UTF-8."""
+    return chain([BOM_UTF8], chunks) if for_excel and format == "csv" else chunks
 
 
 def _rows(type: RelationType, with_unreviewed: bool) -> Iterator[facts_format.FactRow]:
@@ -32,6 +138,16 @@ def _rows(type: RelationType, with_unreviewed: bool) -> Iterator[facts_format.Fa
     rows: list[Fact | FactVerdict] = [*true, *(fact for fact in found if fact.key not in judged)]
     for batch in in_batches(rows, lambda _: 1, 500):
         for fact in facts.describe(type, batch, quotes=1):
-            quote, document = (fact.quotes[0].text, fact.quotes[0].public_id) if fact.quotes else ("", "")
+            best = fact.quotes[0] if fact.quotes else None
             probability = fact.probability if fact.status == facts.UNREVIEWED else 1.0
-            yield facts_format.FactRow(fact.values, probability, fact.status, fact.documents, quote, document)
+            where = (best.text, best.public_id, best.page) if best else ("", "", None)
+            yield facts_format.FactRow(fact.values, probability, fact.status, fact.documents, *where)
+
+
+def model(project: Project) -> Download:
+    # Here, as the other exports should not wait for numba.
+    from annotate.queries.taggers import named_tagger
+    from extraction.tagging import model_file
+
+    model_file.save(named_tagger(project), file := BytesIO())
+    return Download(f"{project.slug}.model", iter([file.getvalue()]))

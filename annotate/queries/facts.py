@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, QuerySet
 
 from annotate.models import Evidence, Fact, FactVerdict, RelationType, StoredDocument
+from extraction.document import page_at
 
 UNREVIEWED = "unreviewed"
 
@@ -16,6 +17,7 @@ class Quote(NamedTuple):
     document_id: int
     public_id: str
     offset: int
+    page: int | None
 
     @property
     def text(self) -> str:
@@ -62,10 +64,11 @@ def _quotes(type: RelationType, fact_ids: list[int], most: int) -> dict[int, lis
     for evidence in Evidence.objects.filter(fact__in=fact_ids, rank__lt=3 * most):
         by_document[evidence.document_id].append(evidence)
     found = []
-    documents = StoredDocument.objects.filter(pk__in=by_document).values_list("pk", "public_id", "text")
-    for document, public_id, text in documents.iterator(chunk_size=20):
+    documents = StoredDocument.objects.filter(pk__in=by_document).values_list("pk", "public_id", "page_starts", "text")
+    for document, public_id, page_starts, text in documents.iterator(chunk_size=20):
         for evidence in by_document[document]:
-            quote = Quote(_pieces(text, evidence, colours), document, public_id, min(evidence.places)[0])
+            offset = min(evidence.places)[0]
+            quote = Quote(_pieces(text, evidence, colours), document, public_id, offset, page_at(page_starts, offset))
             found.append((evidence.rank, evidence.fact_id, quote))
     quotes: dict[int, list[Quote]] = defaultdict(list)
     for _, fact, quote in sorted(found, key=lambda row: row[0]):

@@ -51,7 +51,9 @@ def of_project(project: Project, user: User, before: int | None) -> list[tuple[C
     )
     sheets = {
         part.change_id: part.sheet
-        for part in single.select_related("sheet__document").defer("steps", "sheet__document__text")
+        for part in single.select_related("sheet__document").defer(
+            "steps", "sheet__document__text", "sheet__document__elements"
+        )
     }
     return [(change, may_revert(project, change, user), sheets.get(change.pk)) for change in listed]
 

@@ -73,7 +73,7 @@ def page_of(project: Project, filters: Filters, after: int, user: User) -> Page:
         Prefetch("document_labels", SheetLabel.objects.select_related("label")),
         Prefetch("document__assignments", Assignment.objects.select_related("user")),
     )
-    listed: list[Sheet] = list(described.select_related("document").defer("document__text"))
+    listed: list[Sheet] = list(described.select_related("document").defer("document__text", "document__elements"))
     return Page(listed, found[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None)
 
 

@@ -1,7 +1,17 @@
 from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
 
 from annotate.models import Project, Role
-from extraction.document import Document, Relation, Span
+from extraction.document import Document, RejectedRelation, Relation, Span, normalised
+from extraction.errors import InputError
+
+Row = TypeVar("Row", bound=Model)
+
+
+class NoSuchName(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -24,23 +34,40 @@ class Names:
         return cls(*({str(pk): name for pk, name in table.values_list("pk", "name")} for table in tables))
 
     def spell(self, document: Document) -> Document:
-        relations = (
-            Relation(self.types[label], {self.roles[role]: fillers for role, fillers in args.items()})
-            for label, args in document.relations
-        )
         return replace(
             document,
             spans=self._spans(document.spans),
             suggestions=self._spans(document.suggestions),
             rejected=self._spans(document.rejected),
-            relations=tuple(relations),
+            relations=tuple(map(self._relation, document.relations)),
+            rejected_relations=tuple(
+                RejectedRelation(self.types[type], tuple((start, end, self.labels[id]) for start, end, id in places))
+                for type, places in document.rejected_relations
+                if all(id in self.labels for _, _, id in places)
+            ),
             document_labels=_known(self.document_labels, document.document_labels),
             complete_labels=_known(self.labels, document.complete_labels),
             complete_relations=_known(self.types, document.complete_relations),
         )
 
+    def _relation(self, relation: Relation) -> Relation:
+        return relation._replace(
+            label=self.types[relation.label],
+            args={self.roles[role]: fillers for role, fillers in relation.args.items()},
+            inner={self.roles[role]: others for role, others in relation.inner.items()},
+        )
+
     def _spans(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
         return tuple(Span(span.start, span.end, self.labels[span.label], *span[3:]) for span in spans)
+
+
+def called(name: str, rows: QuerySet[Row]) -> Row:
+    """In any letter case."""
+    names = {row.name: row for row in rows}  # type: ignore[attr-defined]
+    if found := next((row for own, row in names.items() if normalised(own) == normalised(name)), None):
+        return found
+    kind = rows.model._meta.verbose_name
+    raise NoSuchName(f"There is no {kind} called {name}. There are: {', '.join(names) or 'none yet'}.")
 
 
 def _known(names: dict[str, str], ids: frozenset[str] | None) -> frozenset[str]:

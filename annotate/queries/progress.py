@@ -29,7 +29,8 @@ def people(project: Project) -> list[User]:
     """Those who can label, or have."""
     members = project.memberships.filter(rank__gte=Rank.ANNOTATOR).values("user")
     authors = project.changes.filter(author=OuterRef("pk"))
-    return list(User.objects.filter(Q(pk__in=members) | Q(Exists(authors)) | Q(is_superuser=True)).order_by("username"))
+    has_worked = Q(Exists(authors)) | Q(Exists(project.sheets.filter(finished_by=OuterRef("pk"))), is_active=False)
+    return list(User.objects.filter(Q(pk__in=members) | has_worked | Q(is_superuser=True)).order_by("username"))
 
 
 def progress(project: Project) -> list[Person]:

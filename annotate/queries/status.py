@@ -49,7 +49,10 @@ def recent_imports(project: Project) -> list[Job]:
     imports = _jobs(project).filter(kind="import").order_by("-pk")
     lately = imports.filter(finished_at__gt=timezone.now() - timedelta(hours=1))
     groups = imports.unfinished().reverse()[:5], lately.exclude(state=Job.State.DONE, problems=[]), lately[:3]
-    return sorted(set(chain(*groups)), key=lambda job: -job.pk)
+    jobs, kept = sorted(set(chain(*groups)), key=lambda job: -job.pk), set(project.uploads.values_list("pk", flat=True))
+    for job in jobs:
+        job.kept_upload = job.arguments["upload"] if job.is_finished and job.arguments["upload"] in kept else None
+    return jobs
 
 
 def _jobs(project: Project) -> JobQuerySet:

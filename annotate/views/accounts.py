@@ -72,9 +72,9 @@ def people(request: HttpRequest) -> HttpResponse:
     if not user_of(request).is_superuser:
         raise PermissionDenied("This page is for admins.")
     if request.method == "POST":
-        user = get_object_or_404(User, pk=number_in(request.POST, "user"))
+        user = get_object_or_404(User, is_active=True, pk=number_in(request.POST, "user"))
         show_link(
             request, accounts.invite_to_set_password(user), f"Send {user.username} this link, to set a new password."
         )
         return redirect("people")
-    return render(request, "accounts/people.html", {"people": User.objects.order_by("username")})
+    return render(request, "accounts/people.html", {"people": User.objects.filter(is_active=True).order_by("username")})

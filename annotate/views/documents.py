@@ -3,19 +3,18 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import pluralize
 
-from annotate.actions import importing, queue, sheets
-from annotate.actions.bulk import edit_documents
-from annotate.forms.documents import BulkForm, DocumentFilterForm, UploadForm
+from annotate.actions.bulk import act_on_documents
+from annotate.forms.documents import BulkForm, DocumentFilterForm
 from annotate.models import Change, Project, Rank, User
 from annotate.queries import listing, status
 from annotate.queries.sheets import state_counts
 from annotate.views.access import project_view, user_of
+from annotate.views.downloads import send_original
 from annotate.views.pages import as_number, back, cleaned, page, tell, telling_errors
-from extraction import formats
 from extraction.errors import InputError
 
 
@@ -31,7 +30,6 @@ def documents(request: HttpRequest, project: Project) -> HttpResponse:
             "filters": filters,
             "filter_form": form,
             "meta_keys": partial(listing.meta_keys, project),
-            "upload_form": UploadForm(),
             "imports": partial(status.recent_imports, project),
         }
 
@@ -45,15 +43,9 @@ def imports(request: HttpRequest, project: Project) -> HttpResponse:
     )
 
 
-@project_view(post=Rank.CURATOR)
-def upload(request: HttpRequest, project: Project) -> HttpResponse:
-    with telling_errors(request):
-        format, files = cleaned(UploadForm(request.POST))["format"], request.FILES.getlist("files")
-        if not files:
-            raise InputError("Choose at least one file.")
-        for file, own_format in [(file, formats.format_of(file.name or "", format)) for file in files]:
-            importing.queue_import(project, file, own_format, by=user_of(request))
-    return redirect(project)
+@project_view(get=Rank.VIEWER)
+def original(request: HttpRequest, project: Project, document_id: int) -> HttpResponseBase:
+    return send_original(get_object_or_404(project.documents, pk=document_id))
 
 
 @project_view(post=Rank.CURATOR)
@@ -78,22 +70,6 @@ def _chosen(request: HttpRequest, project: Project, given: dict[str, Any]) -> li
 
 
 def _act(project: Project, action: str, documents: Sequence[int], by: User) -> tuple[Change, int]:
-    edit = partial(edit_documents, project, documents, by=by)
-    match action.split("-"):
-        case ["assign", id]:
-            return queue.assign(project, documents, get_object_or_404(User, pk=id), by=by)
-        case ["unassign"]:
-            return queue.assign(project, documents, None, by=by)
-        case ["label" | "unlabel" as verb, id]:
-            label, is_on = get_object_or_404(project.document_labels, pk=id), verb == "label"
-            return edit(
-                f"{'Add' if is_on else 'Remove'} the label {label.name}",
-                partial(sheets.set_label, label=label, is_on=is_on),
-            )
-        case ["finish"]:
-            return edit(
-                "Mark done", partial(sheets.finish, label_ids=list(project.labels.values_list("pk", flat=True)))
-            )
-        case ["skip"]:
-            return edit("Skip", sheets.skip)
-    return edit("Reopen", sheets.reopen)
+    verb, _, id = action.partition("-")
+    rows = User.objects.all() if verb == "assign" else project.document_labels.all()
+    return act_on_documents(project, documents, verb, get_object_or_404(rows, pk=id) if id else None, by=by)

@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.actions import queue
+from annotate.edits import SomeoneElses, apply_edit
 from annotate.models import Project, Rank, Sheet
 from annotate.queries import editor, history, occurrences, sheets
 from annotate.views.access import project_for, project_view, user_of
-from annotate.views.edits import SomeoneElses, apply_edit
 from annotate.views.pages import number_in, page
 from extraction.errors import InputError
 

@@ -2,12 +2,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from annotate.actions import relation_types
-from annotate.forms.facts import RelationTypeForm
+from annotate.forms.facts import MOST_ROLES, RelationTypeForm
 from annotate.models import Project, Rank, RelationType
 from annotate.views.access import project_view, user_of
 from annotate.views.pages import errors_in, page, reporting
-
-MOST_ROLES = 20
 
 
 @project_view(get=Rank.CURATOR, post=Rank.CURATOR)

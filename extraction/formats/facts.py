@@ -1,12 +1,11 @@
-"""Facts as CSV: a column per role, then the rest of FactRow."""
+"""Facts as a table: a column per role, then the rest of FactRow."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from extraction.document import normalised
 from extraction.errors import InputError
-from extraction.formats.tables import write_rows
+from extraction.formats.spreadsheets import Cell
 
 
 class FactRow(NamedTuple):
@@ -16,12 +15,13 @@ class FactRow(NamedTuple):
     documents: int
     quote: str
     document_id: str
+    page: int | None = None
 
 
-def write(roles: Sequence[str], facts: Iterable[FactRow]) -> Iterator[str]:
+def table_of(roles: Sequence[str], facts: Iterable[FactRow]) -> Iterator[Sequence[Cell]]:
     names = [f"{role} (role)" if normalised(role) in FactRow._fields[1:] else role for role in roles]
-    rows = ([*fact.values, round(fact.probability, 6), *fact[2:]] for fact in facts)
-    return write_rows(chain([[*names, *FactRow._fields[1:]]], rows))
+    yield [*names, *FactRow._fields[1:]]
+    yield from ([*fact.values, round(fact.probability, 6), *fact[2:]] for fact in facts)
 
 
 def check_role_names(names: Sequence[str]) -> None:

@@ -1,88 +1,190 @@
-"""CSV as people save it, and as spreadsheets can safely open it."""
+"""The one reader of CSV files and spreadsheets, as people save them."""
 
 import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time
+from functools import partial
+from itertools import chain, islice
+from typing import Any, NamedTuple
+from zipfile import is_zipfile
 
-from extraction.document import check_characters, normalised
-from extraction.errors import InputError
-from extraction.formats.records import Problem, as_text
+from extraction.document import MAX_TEXT_LENGTH, check_characters, normalised
+from extraction.errors import InputError, Unclear
+from extraction.formats.records import Problem, Reading
+from extraction.formats.sources import check_office_file
+from extraction.formats.spreadsheets import unescaped
 
-MAX_TABLE_LENGTH = 20_000_000
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_SAMPLED = 60  # rows, among which the header must be
+_NO_SEPARATOR = "\x1f"
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)*")
+Row = tuple[int, list[str] | InputError]
+
+csv.field_size_limit(MAX_TEXT_LENGTH + 1)
 
 
-def read_columns(file: IO[bytes], name: str, columns: Sequence[str]) -> tuple[list[tuple[str, ...]], list[Problem]]:
-    """The named columns, from below the first row that names them all."""
-    with as_text(file) as stream:
-        content = stream.read(MAX_TABLE_LENGTH + 1)
-    if len(content) > MAX_TABLE_LENGTH:
-        raise InputError(f"{name} is longer than {MAX_TABLE_LENGTH:,} characters.")
-    wanted = [normalised(column) for column in columns]
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-        rows = _numbered_rows(reader)
-        for _, cells in rows:
-            header = [] if isinstance(cells, csv.Error) else [normalised(cell) for cell in cells]
-            if set(wanted) <= set(header):
-                if repeated := [column for column in wanted if header.count(column) > 1]:
-                    raise InputError(f"{name} has more than one column named {repeated[0]}.")
-                return _read_body(rows, name, header, wanted)
+class Table(NamedTuple):
+    sheet: str  # its name, in a workbook with several
+    header: list[str]
+    rows: Iterator[tuple[int, dict[str, str] | InputError]]
+
+
+class _Layout(NamedTuple):
+    fit: tuple[float, ...]
+    header: int  # among the rows that are not empty
+
+
+def tables_in(reading: Reading, names: Collection[str]) -> Iterator[Table]:
+    """The header is the first row with the most of these names. Without any, it is the first as wide as the rest."""
+    if reading.options.format == "xlsx" or reading.source.ending in WORKBOOKS:
+        sheets = _sheets(reading)
+    else:
+        dialects = [(separator, True) for separator in f",;\t|{_NO_SEPARATOR}"]
+        dialects += [("\t", False)] if "\t" in reading.head() else []  # TSV often has no quoting
+        readers = [partial(_csv_rows, reading, *dialect) for dialect in dialects]
+        sheets = iter([("", max(readers, key=lambda rows: _layout(list(islice(rows(), _SAMPLED)), names).fit)())])
+    for sheet, rows in sheets:
+        if sample := list(islice(rows, _SAMPLED)):
+            first = _layout(sample, names).header
+            if isinstance(cells := sample[first][1], InputError):
+                raise cells
+            if all(name.isdigit() and name not in cells for name in names):  # columns by number: there is no header
+                numbers = [str(number + 1) for number in range(len(cells))]
+                yield Table(sheet, numbers, _body(numbers, chain(sample, rows)))
+                continue
+            if first:
+                reading.notes["rows above a header passed over"] += first
+            header = [check_characters(cell.strip()) for cell in cells]
+            yield Table(sheet, header, _body(header, chain(sample[first + 1 :], rows)))
+
+
+def read_columns(reading: Reading, columns: Sequence[str]) -> tuple[list[tuple[str, ...]], list[Problem]]:
+    """The named columns, which every row must fill, as in a file of seeds."""
+    name, wanted = reading.source.name, [normalised(column) for column in columns]
     try:
-        check_characters(content)
+        tables = (table for table in tables_in(reading, wanted) if set(wanted) <= set(map(normalised, table.header)))
+        if not (table := next(tables, None)):
+            raise InputError(f"it needs a header row that names the columns {' and '.join(columns)}")
+        keys = [only_column(table.header, column) for column in wanted]
     except InputError as error:
         raise InputError(f"{name}: {error}.") from None
-    raise InputError(f"{name} needs a header row that names the columns {' and '.join(columns)}.")
-
-
-def _numbered_rows(reader: Any) -> Iterator[tuple[int, list[str] | csv.Error]]:
-    while True:
-        line = reader.line_num + 1
-        try:
-            yield line, next(reader)
-        except csv.Error as error:
-            yield line, error
-        except StopIteration:
-            return
-
-
-def _read_body(
-    rows: Iterable[tuple[int, list[str] | csv.Error]], name: str, header: list[str], wanted: list[str]
-) -> tuple[list[tuple[str, ...]], list[Problem]]:
     found, problems = [], []
-    for line, cells in rows:
-        try:
-            if isinstance(cells, csv.Error):
-                raise InputError(f"its quotation marks do not pair up, or a value is too long ({cells})")
-            cells = [cell.strip() for cell in cells]
-            if not any(cells) or [normalised(cell) for cell in cells] == header:
-                continue
-            if any(cells[len(header) :]):
-                raise InputError("it has more values than the header; put quotes around a value with a separator in it")
-            row = dict(zip(header, cells, strict=False))
-            if missing := [column for column in wanted if not row.get(column)]:
-                raise InputError(f"it has no value for {missing[0]}")
-            found.append(tuple(_unescaped(check_characters(row[column])) for column in wanted))
-        except InputError as error:
-            problems.append(Problem(name, line, str(error)))
+    for line, row in table.rows:
+        if isinstance(row, InputError):
+            problems.append(Problem.of(name, line, row))
+        elif missing := [key for key in keys if key not in row]:
+            problems.append(Problem(name, line, f"it has no value for {missing[0]}"))
+        else:
+            found.append(tuple(unescaped(row[key].strip()) for key in keys))
     return found, problems
 
 
-def write_rows(rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    for row in rows:
-        line = io.StringIO()
-        csv.writer(line).writerow(_escaped(cell) if isinstance(cell, str) else cell for cell in row)
-        yield line.getvalue()
+def only_column(header: Sequence[str], name: str) -> str:
+    first, *others = [column for column in header if normalised(column) == normalised(name)]
+    if others:
+        raise InputError(f"more than one column is called {first}")
+    return first
 
 
-def _escaped(cell: str) -> str:
-    """An apostrophe makes a spreadsheet show what it would otherwise run."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+def _layout(sample: list[Row], names: Collection[str]) -> _Layout:
+    """Where the header is, and how well the rows below it agree with it."""
+    rows = [cells if isinstance(cells, list) else [] for _, cells in sample]
+    if not rows:
+        return _Layout((0,), 0)
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    # A name alone on its row, above wider ones, is a title that happens to be such a word.
+    usual = sorted(filled)[len(filled) // 2]
+    named = [len(set(names).intersection(normalised(cell[:100]) for cell in cells)) for cells in rows]
+    is_header = [count == max(named) > 0 for count in named]
+    widest = max((count for count, is_one in zip(filled, is_header, strict=True) if is_one), default=0)
+    plain = next((number for number, count in enumerate(filled) if count >= max(usual, 1)), 0)
+    first = next((number for number, is_one in enumerate(is_header) if is_one and filled[number] == widest), plain)
+    if first > plain and filled[plain] > max(widest - 1, 1) and len(names) > 2 and max(named) == 1:
+        first = plain  # a cell of the body, such as "message" in a column of kinds
+    below = rows[first:]
+    agreeing = sum(len(cells) == len(below[0]) for cells in below) / len(below)
+    return _Layout((named[first], filled[first] > 1 and agreeing > 0.5, agreeing, filled[first]), first)
 
 
-def _unescaped(cell: str) -> str:
-    return cell[1:] if _escaped(cell[1:]) == cell else cell
+def _body(header: list[str], rows: Iterable[Row]) -> Iterator[tuple[int, dict[str, str] | InputError]]:
+    """Empty cells are left out. A column with no name, or a name that is taken, gets its number."""
+    keys = [name if name and name not in header[:i] else f"{name or 'column'} {i + 1}" for i, name in enumerate(header)]
+    for line, cells in rows:
+        try:
+            if isinstance(cells, InputError):
+                raise cells
+            if "".join(cells[len(keys) :]).strip():
+                raise InputError("it has more values than the header; put quotes around a value with a separator in it")
+            if len(keys) == 1 or cells != header:  # files that were joined repeat it
+                pairs = zip(keys, cells, strict=False)
+                yield line, {key: check_characters(cell) for key, cell in pairs if cell and not cell.isspace()}
+        except InputError as error:
+            yield line, error
+
+
+def _csv_rows(reading: Reading, separator: str, has_quotes: bool) -> Iterator[Row]:
+    quoting: Any = csv.QUOTE_MINIMAL if has_quotes else csv.QUOTE_NONE
+    parse = partial(csv.reader, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    taken: list[tuple[int, str]] = []
+
+    def lines() -> Iterator[str]:
+        for numbered in reading.lines():
+            taken.append(numbered)
+            yield numbered[1]
+
+    reader, width = parse(lines()), 0
+    while True:
+        try:
+            if "".join(cells := next(reader)).strip():
+                width = len(cells)
+                yield taken[0][0], cells
+        except csv.Error as error:
+            yield from _salvaged(taken, error, width, parse)
+        except StopIteration:
+            return
+        taken.clear()
+
+
+def _salvaged(
+    lines: list[tuple[int, str]], error: csv.Error, width: int, parse: Callable[[list[str]], Iterator[list[str]]]
+) -> Iterator[Row]:
+    """A stray quotation mark swallows the lines after it. Those that are whole rows by themselves are kept."""
+    rows: list[Row] = []
+    for number, line in lines[1:] if width > 1 else ():
+        with suppress(csv.Error):
+            if len(cells := next(parse([line]))) == width and "".join(cells).strip():
+                rows.append((number, cells))
+    if "field limit" in str(error):
+        cause = f"a value is longer than {MAX_TEXT_LENGTH:,} characters, or a quotation mark is never closed"
+    elif re.search(r'\\"', "".join(line for _, line in lines)):
+        cause = 'a quotation mark is written as \\"; CSV doubles it, as ""'
+    else:
+        cause = 'its quotation marks do not pair up; one inside a value is doubled, as ""'
+    lost = len(lines) - len(rows) - 1
+    yield lines[0][0], InputError(f"{cause} (with {lost:,} more lines, up to line {lines[-1][0]})" if lost else cause)
+    yield from rows
+
+
+def _sheets(reading: Reading) -> Iterator[tuple[str, Iterator[Row]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if is_zipfile(reading.source.path):
+            check_office_file(reading.source.path)
+        with reading.source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            for name in workbook.sheet_names:
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                cells = ([*map(_as_shown, row)] for row in (sheet.iter_rows() if sheet.height else ()))
+                rows = ((number, row) for number, row in enumerate(cells, start=1) if "".join(row).strip())
+                yield name if len(workbook.sheet_names) > 1 else "", rows
+    except CalamineError as error:
+        raise Unclear("format", f"it is not a spreadsheet, is damaged, or has a password ({error})") from None
+
+
+def _as_shown(cell: object) -> str:
+    """As the same sheet saved as CSV would have it, with dates in ISO 8601."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, date | datetime | time) else str(cell)

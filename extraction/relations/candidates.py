@@ -7,7 +7,7 @@ from itertools import product
 from scipy import sparse
 
 from extraction.document import Document, normalised
-from extraction.relations.contexts import context_counts, weighted
+from extraction.relations.contexts import Rarities, context_counts, weighted
 from extraction.relations.facts import Identity, Occurrence, Pair, Role, identity_of
 from extraction.text.sentences import by_sentence
 
@@ -36,14 +36,14 @@ class Candidates:
             with_pairs = [(document, pairs) for document, pairs in zip(documents, found, strict=True) if pairs]
             self._counts.append(context_counts(with_pairs, has_order=not self.is_symmetric))
 
-    def contexts(self) -> sparse.csr_array:
-        """A unit vector per pair."""
-        return weighted(sparse.vstack(self._counts, format="csr"))
+    def contexts(self, rarities: Rarities | None = None) -> tuple[sparse.csr_array, Rarities]:
+        """A unit vector per pair, and the terms that its columns stand for."""
+        return weighted(sparse.vstack(self._counts, format="csr"), rarities)
 
     def _with_stated(self, document: Document, pairs: list[Pair]) -> list[Pair]:
         linked = [
             (document.spans[i], document.spans[j])
-            for label, args in document.relations
+            for label, args, *_ in document.relations
             if label == self.stated_as
             for i, j in product(*(args.get(role.name, ()) for role in self.roles))
         ]

@@ -1,9 +1,11 @@
 """A pair's context as a vector: the words left of it, between its spans, and right of it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from extraction.document import Document
@@ -53,14 +55,31 @@ def context_counts(found: Sequence[tuple[Document, Sequence[Pair]]], has_order: 
     return sparse.csr_array((np.ones(len(where[0]), np.float32), where), shape=(len(offsets), 3 << _PART_BITS))
 
 
-def weighted(counts: sparse.csr_array) -> sparse.csr_array:
-    """Rare terms count for more. A dot product of two rows is then the weighted sum of their parts' cosines."""
+class Rarities(NamedTuple):
+    terms: Ints  # ascending
+    weights: NDArray[np.float64]
+
+    def positions_of(self, terms: Ints) -> NDArray[np.intp]:
+        """-1 for one that is not among them."""
+        positions = np.minimum(np.searchsorted(self.terms, terms), len(self.terms) - 1)
+        return np.where(self.terms[positions] == terms, positions, -1)
+
+
+def weighted(counts: sparse.csr_array, known: Rarities | None = None) -> tuple[sparse.csr_array, Rarities]:
+    """Rare terms count for more. A dot product of two rows is then the weighted sum of their parts' cosines.
+
+    With `known`, terms are as rare as they were in another corpus.
+    """
     used, terms, frequencies = np.unique(counts.indices, return_inverse=True, return_counts=True)
-    values = np.log1p(counts.shape[0] / frequencies)[terms]
+    weights = np.log1p(counts.shape[0] / frequencies)
+    if known:
+        weights = np.append(known.weights, known.weights.max())[known.positions_of(used)]
+    values = weights[terms]
     rows, parts = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr)), counts.indices >> _PART_BITS
     values *= np.sqrt(PART_WEIGHTS[parts] / np.bincount(3 * rows + parts, values**2)[3 * rows + parts])
     values /= np.sqrt(np.bincount(rows, values**2))[rows]
-    return sparse.csr_array((values.astype(np.float32), terms, counts.indptr), shape=(counts.shape[0], len(used)))
+    shape = counts.shape[0], len(used)
+    return sparse.csr_array((values.astype(np.float32), terms, counts.indptr), shape=shape), Rarities(used, weights)
 
 
 def _words_with_labels(batch: Batch, documents: Sequence[Document]) -> tuple[Keys, Ints]:

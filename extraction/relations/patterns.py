@@ -1,10 +1,14 @@
 """Snowball's patterns: centroids of known facts' contexts, and how far each can be trusted."""
 
+from dataclasses import dataclass
+from io import BytesIO
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from extraction.kernels import Flags
+from extraction.relations.contexts import Rarities
 
 # Similarities at which an example joins a cluster, a pair counts for or against a pattern, and a pair gets a score.
 JOINS_CLUSTER, MATCHES, RESEMBLES = 0.45, 0.4, 0.1
@@ -13,6 +17,35 @@ DOUBT = 0.3  # wrong facts that every pattern starts with
 
 Numbers = NDArray[np.float64]
 Positions = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """All that it takes to score pairs in new text."""
+
+    rarities: Rarities
+    centroids: sparse.csr_array  # (patterns, terms)
+    confidence: Numbers
+
+    def __len__(self) -> int:
+        return len(self.confidence)
+
+    def centroids_over(self, other: Rarities) -> sparse.csr_array:
+        """With a column for each of the other corpus's terms."""
+        positions = self.rarities.positions_of(other.terms)
+        return sparse.csr_array(self.centroids[:, np.maximum(positions, 0)].multiply(positions >= 0))
+
+    def to_bytes(self) -> bytes:
+        centroids = self.centroids.data, self.centroids.indices, self.centroids.indptr
+        np.savez(file := BytesIO(), *self.rarities, *centroids, self.confidence)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Patterns":
+        terms, weights, *centroids, confidence = np.load(BytesIO(content)).values()
+        return cls(
+            Rarities(terms, weights), sparse.csr_array(tuple(centroids), (len(confidence), len(terms))), confidence
+        )
 
 
 def cluster(examples: sparse.csr_array) -> sparse.csr_array:

@@ -11,13 +11,14 @@ from extraction.kernels import Flags
 from extraction.relations import patterns
 from extraction.relations.candidates import Candidates
 from extraction.relations.facts import Identity, Occurrence, Pair
-from extraction.relations.patterns import Numbers, Positions
+from extraction.relations.patterns import Numbers, Patterns, Positions
 
 ROUNDS = 4
 MOST_EXAMPLES = 1_000  # clustered per round
 PROMOTED = 0.75  # the probability at which a found fact teaches the next round,
 HEARSAY = 0.5  # and how much it then counts beside a person's word
 SUREST = 0.999  # only a person is certain
+WORTH_REVIEWING = 0.1
 RIVAL = 0.25  # what is left of a fact's probability when it contradicts a true one
 
 
@@ -43,7 +44,7 @@ class Finding(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Round:
     number: int
-    patterns: int
+    patterns: Patterns | None
     candidates: Candidates
     probabilities: Numbers  # (facts,) from patterns alone, whatever people said of the fact itself
     evidence: Numbers  # (pairs,) how strongly each pair speaks for its fact
@@ -62,9 +63,9 @@ class Round:
 def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
     """Yields each round, until no fact is promoted. Where no known fact occurs, that is one round of no patterns."""
     if not candidates.pairs:
-        yield Round(1, 0, candidates, np.empty(0), np.empty(0), np.empty(0, np.bool_))
+        yield Round(1, None, candidates, np.empty(0), np.empty(0), np.empty(0, np.bool_))
         return
-    contexts = candidates.contexts()
+    contexts, rarities = candidates.contexts()
     sources = _sources(candidates, contexts)
     fact_of = np.array([pair.fact for pair in candidates.pairs])
     is_stated, is_denied = _pairs_among(candidates, candidates.stated), _pairs_among(candidates, known.not_stated)
@@ -85,11 +86,26 @@ def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
         evidence = patterns.best_match(similarity, confidence) * trust
         probabilities = _combined(evidence, fact_of, sources) * np.where(rivals, RIVAL, 1)
         evidence[is_stated] = probabilities[fact_of[is_stated]] = 1
-        yield Round(number, centroids.shape[0], candidates, probabilities, evidence, is_denied)
+        learned = Patterns(rarities, centroids, confidence) if len(confidence) else None
+        yield Round(number, learned, candidates, probabilities, evidence, is_denied)
         promoted = _best_new(probabilities * (belief == 0) * ~is_rejected, int(np.count_nonzero(belief)))
         if not len(promoted):
             return
         belief[promoted] = HEARSAY * probabilities[promoted]
+
+
+def apply(learned: Patterns, candidates: Candidates, known: Knowledge) -> list[Finding]:
+    """What another corpus's patterns find among these candidates. Nothing is learned from them."""
+    if not candidates.pairs:
+        return []
+    contexts, rarities = candidates.contexts(learned.rarities)
+    similarity = patterns.similarities(contexts, learned.centroids_over(rarities))
+    evidence = patterns.best_match(similarity, learned.confidence) * [*map(_trust_in_spans, candidates.pairs)]
+    probabilities = _combined(
+        evidence, np.array([pair.fact for pair in candidates.pairs]), _sources(candidates, contexts)
+    )
+    probabilities *= np.where(_rivals_of(candidates, known.true) & ~_facts_among(candidates, known.true), RIVAL, 1)
+    return list(Round(0, learned, candidates, probabilities, evidence, np.zeros(len(evidence), np.bool_)).ranked())
 
 
 def _trust_in_spans(pair: Pair) -> float:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from extraction.errors import InputError
+from ieweb.cli.inputs import Inputs
 from ieweb.cli.parser import COMMANDS, build_parser
 from ieweb.runtime import tune_process
 
@@ -36,7 +37,9 @@ def _run(arguments: list[str]) -> int:
     options = build_parser().parse_args(["--help"] if arguments in ([], ["help"]) else arguments)
     _check_output(options)
     module, function = COMMANDS[options.command]
-    return getattr(import_module(f"ieweb.cli.{module}"), function)(options)
+    with Inputs(options) as inputs:
+        getattr(import_module(f"ieweb.cli.{module}"), function)(options, inputs)
+    return inputs.exit_code
 
 
 def _check_output(options: Namespace) -> None:

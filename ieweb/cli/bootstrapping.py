@@ -1,23 +1,24 @@
 """The command that grows facts from seeds."""
 
-import re
 from argparse import Namespace
+from collections import Counter
 from dataclasses import replace
 
 from extraction.batches import in_batches
-from extraction.document import Document, check_name
+from extraction.document import Document, check_name, page_at
 from extraction.errors import InputError
-from extraction.formats import facts, tables
+from extraction.formats import facts, spreadsheets, tables
+from extraction.formats.records import Options, Reading
+from extraction.formats.writing import as_bytes
 from extraction.relations import snowball
 from extraction.relations.candidates import Candidates
 from extraction.relations.facts import Identity, Role, identity_of
-from ieweb.cli.streams import Inputs, opened, say, write_text
+from ieweb.cli.inputs import Inputs, say
+from ieweb.cli.outputs import format_for, write_export
 
 
-def bootstrap(options: Namespace) -> int:
-    if not re.fullmatch(r"[a-z]{2,3}(-\w+)?", options.language):
-        raise InputError("--language takes a code, such as en or de.")
-    inputs, roles = Inputs(), _parse_roles(options.roles, options.key)
+def bootstrap(options: Namespace, inputs: Inputs) -> None:
+    roles = _parse_roles(options.roles, options.key)
     names = [role.name for role in roles]
     seeds, rejected = (
         _read_facts(path, names, options.symmetric, inputs) for path in (options.seeds, options.rejected)
@@ -27,7 +28,7 @@ def bootstrap(options: Namespace) -> int:
     if both := seeds.keys() & rejected.keys():
         raise InputError(f"{' / '.join(seeds[min(both)])} is both a seed and rejected.")
     inputs.inventory.labels.prefer(label for role in roles for label in role.labels)
-    documents = inputs.documents(options.files, options.format)
+    documents = inputs.documents(options.files)
     candidates = _find_candidates(documents, roles, options)
     for identity, values in seeds.items():
         if identity not in candidates.facts:
@@ -42,14 +43,19 @@ def bootstrap(options: Namespace) -> int:
         if identity in seeds or identity in rejected:
             probability, status = (1.0, "seed") if identity in seeds else (0.0, "rejected")
         quote = document.text[slice(*best.quoted())].strip()
-        rows.append(
-            facts.FactRow(best.values, probability, status, finding.documents, quote, document.id or document.source)
+        where = (
+            quote,
+            document.id or document.source,
+            page_at(document.page_starts, min(span.start for span in best.spans)),
         )
+        rows.append(facts.FactRow(best.values, probability, status, finding.documents, *where))
     rows.sort(key=lambda row: (row.status == "rejected", -row.probability))
-    write_text(options.output, facts.write(names, rows))
+    format, losses = "xlsx" if format_for(options.output, None) == "xlsx" else "csv", Counter[str]()
+    write_export(
+        options.output, format, as_bytes(spreadsheets.WRITERS[format](facts.table_of(names, rows), losses)), losses
+    )
     if not last.patterns:
-        inputs.report(["No seed was found, so the facts are not ranked."])
-    return inputs.exit_code
+        inputs.report("No seed was found, so the facts are not ranked.")
 
 
 def _parse_roles(text: str, key: str | None) -> list[Role]:
@@ -69,9 +75,8 @@ def _parse_roles(text: str, key: str | None) -> list[Role]:
 def _read_facts(path: str | None, roles: list[str], symmetric: bool, inputs: Inputs) -> dict[Identity, tuple[str, ...]]:
     if path is None:
         return {}
-    with opened(path) as file:
-        rows, problems = tables.read_columns(file, path, roles)
-    inputs.report(problems)
+    rows, problems = tables.read_columns(Reading(inputs.source(path), Options(encoding=inputs.options.encoding)), roles)
+    inputs.report(*problems)
     return {identity_of(row, symmetric): row for row in rows}
 
 
@@ -81,7 +86,7 @@ def _find_candidates(documents: list[Document], roles: list[Role], options: Name
         if role.labels.isdisjoint(used):
             have = f"The files have {', '.join(sorted(used))}." if used else "Add spans first, with `ieweb tag`."
             raise InputError(f"No span has the label {' or '.join(sorted(role.labels))}. {have}")
-    candidates = Candidates(roles, options.symmetric, options.language)
+    candidates = Candidates(roles, options.symmetric, options.language or "en")
     numbered = (replace(document, id=str(number)) for number, document in enumerate(documents))
     for batch in in_batches(numbered, lambda document: len(document.text), 500_000):
         candidates.add(batch)

@@ -3,25 +3,30 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 from extraction.document import Document
 from extraction.errors import InputError
+from extraction.formats.catalogue import told_by
+from extraction.formats.losses import Writing
+from extraction.formats.records import Options
 from extraction.scoring.spans import Score, Tally, overall
-from ieweb.cli.streams import Inputs, say, write_documents, write_text
+from ieweb.cli.inputs import Inputs, say
+from ieweb.cli.outputs import format_for, write_documents, write_text
 
 
-def convert(options: Namespace) -> int:
-    inputs = Inputs()
-    if documents := inputs.documents(options.files, options.format):
-        write_documents(options.output, documents, options.to)
-    return inputs.exit_code
+def convert(options: Namespace, inputs: Inputs) -> None:
+    if (intake := inputs.intake(options.files)).total:
+        job = Writing(has_relations=bool(intake.inventory.types.counts), language=inputs.options.language)
+        write_documents(
+            options.output, (found.document for found in intake), format_for(options.output, options.to), job
+        )
 
 
-def score(options: Namespace) -> int:
-    inputs = Inputs()
-    gold = inputs.documents([options.gold], options.format)
-    is_jsonl = options.predicted.lower().endswith((".jsonl", ".json")) or options.predicted == "-"
-    predicted = inputs.documents([options.predicted], "jsonl" if is_jsonl else options.format)
+def score(options: Namespace, inputs: Inputs) -> None:
+    gold = inputs.documents([options.gold])
+    is_json = options.predicted == "-" or told_by(Path(options.predicted).suffix.lower()) == "jsonl"
+    predicted = inputs.documents([options.predicted], Options() if is_json else None)
     tally = Tally.for_gold(gold)
     for document, prediction in _paired(gold, predicted, inputs):
         tally.add(document, () if prediction is None else prediction.spans + prediction.suggestions)
@@ -31,7 +36,6 @@ def score(options: Namespace) -> int:
         say(f"Left out {left_out:,} gold documents that are not done.")
     scores = [*tally.by_label().items(), ("(all)", overall(tally.by_label().values()))]
     write_text(options.output, _table(scores) if options.to == "table" else _json_lines(scores))
-    return inputs.exit_code
 
 
 def _paired(gold: list[Document], predicted: list[Document], inputs: Inputs) -> list[tuple[Document, Document | None]]:
@@ -45,9 +49,7 @@ def _paired(gold: list[Document], predicted: list[Document], inputs: Inputs) -> 
         position = next((i for i, other in enumerate(alike) if other.id == document.id), 0)
         pairs.append((document, alike.pop(position) if alike else None))
     if missing := sum(prediction is None and document.state == "done" for document, prediction in pairs):
-        inputs.report(
-            [f"{missing:,} gold documents have no prediction with the same text; their spans count as missed."]
-        )
+        inputs.report(f"{missing:,} gold documents have no prediction with the same text; their spans count as missed.")
     if extra := sum(map(len, waiting.values())):
         say(f"Left out {extra:,} predictions that have no gold document with the same text.")
     return pairs

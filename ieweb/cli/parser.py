@@ -2,13 +2,16 @@ import os
 from argparse import ArgumentParser
 from importlib.metadata import version
 
-from extraction.formats import READERS, WRITERS
+from extraction.formats.catalogue import READABLE, WRITABLE, format_called
+from extraction.formats.records import OFFSET_UNITS
 
 COMMANDS = {
     "serve": ("serving", "serve"),
     "import": ("projects", "import_files"),
     "export": ("projects", "export"),
-    "token": ("projects", "token"),
+    "backup": ("installation", "backup"),
+    "restore": ("installation", "restore"),
+    "token": ("installation", "token"),
     "convert": ("files", "convert"),
     "score": ("files", "score"),
     "train": ("taggers", "train"),
@@ -43,9 +46,17 @@ def build_parser() -> ArgumentParser:
 
     export = add("export", "write a project's annotations, or its facts", has_output=True)
     export.add_argument("project", metavar="PROJECT")
-    what = export.add_mutually_exclusive_group()
-    what.add_argument("--to", choices=WRITERS, help="default: told by the output's name, or jsonl")
-    what.add_argument("--facts", metavar="RELATION", help="write this relation type's facts as CSV")
+    _add_to(export, [*WRITABLE, "model", "archive"])
+    export.add_argument("--facts", metavar="RELATION", help="write this relation type's facts, as csv or xlsx")
+    export.add_argument("--suggestions", action="store_true", help="add models' suggestions, marked as such")
+    export.add_argument("--sheets", action="store_true", help="add annotators' own sheets")
+
+    backup = add("backup", "write all accounts, projects and files; the server can keep running", has_output=True)
+    backup.add_argument("path", metavar="PATH", nargs="?", help="the same as -o")
+
+    restore = add("restore", "put a backup in place")
+    restore.add_argument("backup", metavar="BACKUP")
+    restore.add_argument("--replace", action="store_true", help="replace the data that is here, after backing it up")
 
     token = add("token", "print a new API token, creating the user if need be")
     token.add_argument("user", metavar="USER")
@@ -53,7 +64,7 @@ def build_parser() -> ArgumentParser:
 
     convert = add("convert", "turn files into another format", has_output=True)
     _add_files(convert)
-    convert.add_argument("--to", choices=WRITERS, help="default: told by the output's name, or jsonl")
+    _add_to(convert, WRITABLE)
 
     train = add("train", "train a tagger on labelled files")
     _add_files(train)
@@ -68,7 +79,7 @@ def build_parser() -> ArgumentParser:
     score = add("score", "precision, recall and F1 by label", has_output=True)
     score.add_argument("gold", metavar="GOLD")
     score.add_argument("predicted", metavar="PREDICTED")
-    score.add_argument("--format", choices=READERS, help="of GOLD; default: told by its name")
+    _add_reading(score)
     score.add_argument("--to", choices=["jsonl", "table"], default="jsonl", help="default: %(default)s")
 
     _add_bootstrap_options(add("bootstrap", "rank the facts that the files' spans could state", has_output=True))
@@ -76,8 +87,24 @@ def build_parser() -> ArgumentParser:
 
 
 def _add_files(command: ArgumentParser) -> None:
-    command.add_argument("files", metavar="FILE", nargs="+", help="- for standard input")
-    command.add_argument("--format", choices=READERS, help="default: told by each file's name")
+    command.add_argument("files", metavar="FILE", nargs="+", help="a file, folder, zip or gzip; - for standard input")
+    _add_reading(command)
+
+
+def _add_reading(command: ArgumentParser) -> None:
+    formats = f"one of {', '.join(READABLE)}; default: told from each file"
+    command.add_argument("--format", metavar="F", type=format_called, choices=READABLE, help=formats)
+    command.add_argument("--encoding", metavar="NAME", help="such as windows-1252; default: utf-8")
+    command.add_argument("--text-column", metavar="NAME", help="the column or key that holds the text")
+    command.add_argument("--offsets", choices=OFFSET_UNITS, help="what another tool's offsets count")
+    command.add_argument(
+        "--language", metavar="CODE", help="of scanned pages and sentences; default: the project's, or en"
+    )
+
+
+def _add_to(command: ArgumentParser, formats: list[str]) -> None:
+    help = f"one of {', '.join(formats)}; default: told by the output's name, or jsonl"
+    command.add_argument("--to", metavar="F", type=format_called, choices=formats, help=help)
 
 
 def _add_bootstrap_options(command: ArgumentParser) -> None:
@@ -88,4 +115,3 @@ def _add_bootstrap_options(command: ArgumentParser) -> None:
     command.add_argument("--method", choices=["snowball"], default="snowball")
     command.add_argument("--key", metavar="ROLE", help="a role whose values have one fact each")
     command.add_argument("--symmetric", action="store_true", help="the order of the two values does not matter")
-    command.add_argument("--language", default="en", help="for finding sentences; default: %(default)s")

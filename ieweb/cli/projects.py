@@ -1,47 +1,60 @@
 """Commands that work on the stored projects. They need no running server."""
 
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 
 from extraction.errors import InputError
-from ieweb.cli.streams import Inputs, opened, say, with_formats, write_documents, write_text
+from extraction.formats.sources import is_ieweb_archive
+from ieweb.cli.inputs import Inputs, say
+from ieweb.cli.outputs import format_for, write_export
 from ieweb.database import open_database
 
 
-def import_files(options: Namespace) -> int:
-    inputs, files = Inputs(), with_formats(options.files, options.format)
+def import_files(options: Namespace, inputs: Inputs) -> None:
     open_database()
     from annotate.actions import importing, projects
+    from annotate.archives.projects import read_archive
+    from annotate.models import Project
 
-    for path, format in files:
-        with opened(path) as file:
-            upload = importing.Import(file, path, format)
-            upload.run(lambda: projects.find_or_create_project(options.project))
-        inputs.report(upload.problems)
-        say(f"{path}: {upload.summary()}")
-    return inputs.exit_code
+    first = Path(options.files[0])
+    if len(options.files) == 1 and first.is_file() and is_ieweb_archive(first):
+        made, notes = read_archive(first, options.project)
+        say("\n".join([f"{made.slug} is here, with {made.documents.count():,} documents.", *notes]))
+        return
+    reading = inputs.options
+    if not options.language and (project := Project.objects.called(options.project)):
+        reading = replace(reading, language=project.language)
+    run = importing.Import(inputs.report, inputs.notes)
+    run.run(
+        inputs.records(options.files, reading),
+        lambda: projects.find_or_create_project(options.project, reading.language),
+    )
+    if not run.outcomes and not run.problem_count:
+        inputs.report("No file of a known kind was found. Name the format with --format.")
+    say(run.summary())
 
 
-def export(options: Namespace) -> int:
+def export(options: Namespace, inputs: Inputs) -> None:
     open_database()
+    from annotate.archives.projects import archive_of
     from annotate.models import Project
     from annotate.queries import exports
 
     if not (project := Project.objects.called(options.project)):
         known = ", ".join(Project.objects.values_list("slug", flat=True)) or "none yet"
         raise InputError(f"No project is called {options.project}. Projects: {known}.")
-    if options.facts is None:
-        write_documents(options.output, exports.documents(project), options.to)
-    elif relation_type := project.relation_types.filter(name=options.facts).first():
-        write_text(options.output, exports.facts_csv(relation_type))
+    whole = {".ieweb": "archive", ".model": "model"}.get(Path(options.output or "").suffix)
+    format = format_for(options.output, options.to or whole)
+    if options.facts is not None:
+        if options.to not in (None, "csv", "xlsx"):
+            raise InputError("Facts are written as csv or xlsx.")
+        if not (type := project.relation_types.filter(name=options.facts).first()):
+            known = ", ".join(project.relation_types.values_list("name", flat=True)) or "none yet"
+            raise InputError(f"No relation type is called {options.facts}. Relation types: {known}.")
+        download = exports.fact_table(type, format := "xlsx" if format == "xlsx" else "csv")
+    elif format in ("archive", "model"):
+        download = archive_of(project) if format == "archive" else exports.model(project)
     else:
-        known = ", ".join(project.relation_types.values_list("name", flat=True)) or "none yet"
-        raise InputError(f"No relation type is called {options.facts}. Relation types: {known}.")
-    return 0
-
-
-def token(options: Namespace) -> int:
-    open_database()
-    from annotate.actions import accounts
-
-    print(accounts.issue_token(options.user, make_admin=options.admin))
-    return 0
+        download = exports.annotations(project, format, suggestions=options.suggestions, sheets=options.sheets)
+    write_export(options.output, format, download.chunks, download.losses)

@@ -4,12 +4,13 @@ import socket
 from argparse import Namespace
 
 from extraction.errors import InputError
+from ieweb.cli.inputs import Inputs
 from ieweb.database import open_database
 from ieweb.launcher import Launcher
 from ieweb.runtime import check_encoder
 
 
-def serve(options: Namespace) -> int:
+def serve(options: Namespace, inputs: Inputs) -> None:
     check_encoder(os.environ.get("IEWEB_ENCODER"))
     host, port = options.host, options.port
     address = ipaddress.ip_address(_check_free(host, port))
@@ -40,7 +41,6 @@ def serve(options: Namespace) -> int:
         if not launcher.is_stopping:
             print("\n".join(lines), flush=True)
         launcher.supervise()
-    return 0
 
 
 def _check_free(host: str, port: int) -> str:

@@ -5,31 +5,32 @@ from itertools import tee
 
 from extraction.document import Document
 from extraction.errors import InputError
+from extraction.formats.losses import Writing
 from extraction.tagging import model_file, tagger
-from ieweb.cli.streams import Inputs, opened, output, say, write_documents
+from ieweb.cli.inputs import Inputs, say
+from ieweb.cli.outputs import output, write_documents
 from ieweb.runtime import check_encoder
 
 
-def train(options: Namespace) -> int:
+def train(options: Namespace, inputs: Inputs) -> None:
     check_encoder(options.encoder)
-    inputs = Inputs()
-    documents = inputs.documents(options.files, options.format)
+    documents = inputs.documents(options.files)
     model = tagger.train(documents, options.model)
     with output(options.output) as file:
         model_file.save(model, file)
     say(f"Trained on {len(documents):,} documents, with the labels {', '.join(model.scheme.labels)}.")
-    return inputs.exit_code
 
 
-def tag(options: Namespace) -> int:
-    with opened(options.model) as file:
+def tag(options: Namespace, inputs: Inputs) -> None:
+    with inputs.source(options.model).path.open("rb") as file:
         try:
             model = model_file.load(file)
         except InputError as error:
             raise InputError(f"{options.model}: {error}") from None
-    inputs = Inputs()
-    documents, copies = tee(inputs.texts(options.files, options.format))
+    documents, copies = tee(found.document for found in inputs.stream(options.files))
     found = zip(documents, tagger.tag(model, (copy.text for copy in copies)), strict=True)
-    tagged = (Document(document.text, document.id, document.meta, suggestions=spans) for document, spans in found)
-    write_documents(options.output, tagged, "jsonl")
-    return inputs.exit_code
+    tagged = (
+        Document(own.text, own.id, own.meta, suggestions=spans, page_starts=own.page_starts, elements=own.elements)
+        for own, spans in found
+    )
+    write_documents(options.output, tagged, "jsonl", Writing())

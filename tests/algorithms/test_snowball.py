@@ -6,8 +6,9 @@ from annotate.demo import SEEDS
 from extraction.document import Document, Relation, Span
 from extraction.relations.candidates import REACH, Candidates
 from extraction.relations.facts import Role, identity_of
+from extraction.relations.patterns import Patterns
 from extraction.relations.seed_spans import SeedSpans
-from extraction.relations.snowball import Knowledge, bootstrap
+from extraction.relations.snowball import Knowledge, apply, bootstrap
 from tests.marked import marked, quoted
 
 ORG, PLACE = Role("org", frozenset({"ORG"})), Role("place", frozenset({"LOC"}))
@@ -121,7 +122,21 @@ def test_order_matters_unless_the_type_is_symmetric():
 def test_no_seed_found_means_no_pattern(news):
     [only] = bootstrap(candidates_of(news), Knowledge({("nobody", "nowhere")}))
 
-    assert (only.patterns, only.probabilities.sum()) == (0, 0)
+    assert (only.patterns, only.probabilities.sum()) == (None, 0)
+
+
+def test_stored_patterns_score_a_sentence_alone_as_they_did_in_its_corpus():
+    *_, last = bootstrap(candidates_of(NEWS), Knowledge(KNOWN))
+    stored = Patterns.from_bytes(last.patterns.to_bytes())
+
+    [alone] = apply(stored, candidates_of(NEWS[2:3]), Knowledge(KNOWN))
+
+    assert alone.probability == pytest.approx(found(NEWS, Knowledge(KNOWN))[alone.identity], abs=1e-5)
+    assert (
+        alone.probability
+        > 0.5
+        > apply(stored, candidates_of(["[A|ORG] never saw [B|LOC]."]), Knowledge())[0].probability
+    )
 
 
 def test_pairs_stay_within_a_sentence_which_never_cuts_a_span():

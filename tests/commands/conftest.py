@@ -1,11 +1,11 @@
 import os
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 
-from extraction.formats import native
+from extraction.formats.labelled import native
+from extraction.formats.losses import Writing
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def ieweb(tmp_path):
 @pytest.fixture
 def save(tmp_path):
     def save(name, content):
-        text = content if isinstance(content, str) else "".join(native.write(content, Counter()))
+        text = content if isinstance(content, str) else "".join(native.write(content, Writing()))
         (tmp_path / name).write_text(text, encoding="utf-8")
         return name
 

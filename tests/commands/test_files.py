@@ -64,7 +64,7 @@ def test_bootstrap_ranks_every_candidate(ieweb, save, demo):
         (["train", "raw.txt"], "Not enough labels"),
         (["train", "raw.txt", "--encoder", "big"], "must be none"),
         (["convert", "raw.txt", "absent.txt"], "No file is named absent.txt"),
-        (["convert", "seeds.csv"], "does not tell its format"),
+        (["convert", "seeds.csv"], "--text-column"),
         (["tag", "raw.txt", "raw.txt"], "not an ieweb model"),
         (["bootstrap", "raw.txt", *ROLES, "--seeds", "seeds.csv"], "No span has the label ORG"),
         (["bootstrap", "raw.txt", "--roles", "org", "--seeds", "seeds.csv"], "two roles"),

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +17,8 @@ from playwright.sync_api import expect
 from benchmarks.browser import chromium, create_first_account, drag_over, find_chromium
 from benchmarks.server import free_port, serving, wait_for
 from extraction.document import Document, Relation
-from extraction.formats import native
+from extraction.formats.labelled import native
+from extraction.formats.losses import Writing
 from tests.marked import marked
 
 expect.set_options(timeout=40_000)
@@ -147,6 +147,13 @@ def editing(page, project_of, api):
     return editing
 
 
+def import_lines(page, content):
+    page.get_by_label("Choose files").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": content})
+    page.get_by_label("Format").select_option("lines")
+    expect(page.get_by_text("Read as Text: a document per line")).to_be_visible()
+    page.get_by_role("button", name="Import").click()
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
@@ -184,7 +191,7 @@ def project_of(server, tmp_path):
 
     def project_of(documents):
         slug, file = uuid4().hex, tmp_path / "documents.jsonl"
-        file.write_text("".join(native.write(documents, Counter())), encoding="utf-8")
+        file.write_text("".join(native.write(documents, Writing())), encoding="utf-8")
         server.run("import", slug, file)
         return slug
 

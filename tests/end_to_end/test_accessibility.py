@@ -33,10 +33,10 @@ def screens(page, visitor, slug):
         press(guest, "Control+Enter")
         expect(guest.get_by_role("heading", name="Nothing is waiting")).to_be_visible()
     yield "settings"
-    invitation = page.get_by_label("Link", exact=True).input_value()
+    invitation = page.get_by_label("To copy", exact=True).input_value()
     page.get_by_role("link", name="Merge or delete").first.click()
     yield "retire"
-    for part in ("progress", "history", "agreement"):
+    for part in ("progress", "history", "export", "agreement"):
         page.goto(f"/projects/{slug}/{part}/")
         yield part
     page.get_by_role("link", name="Adjudicate").click()
@@ -45,6 +45,11 @@ def screens(page, visitor, slug):
         page.goto(f"/projects/demo/{part}")
         yield f"demo {part}"
     page.goto(f"/projects/{slug}/")
+    page.get_by_text("Paste text").click()
+    page.get_by_label("Text", exact=True).fill('{"text": "Orsk", "spans": [{"start": 0, "end": 4, "label": "LOC"}]}\n{')
+    page.get_by_role("button", name="Preview").click()
+    yield "preview"
+    page.get_by_role("button", name="Discard").click()
     page.locator(".document").first.click()
     page.get_by_role("heading", name="History").click()
     page.locator(".tag").first.click()
@@ -58,7 +63,7 @@ def screens(page, visitor, slug):
     expect(page.locator(".tag.suggested").first).to_be_visible()
     press(page, "Tab")
     yield "suggestions"
-    for url in ("/", "/people/", "/password/", "/sign-in/", invitation, "/nowhere/"):
+    for url in ("/", "/people/", "/tokens/", "/password/", "/sign-in/", invitation, "/nowhere/"):
         page.goto(url)
         yield url.split("/")[-2][:8]
 

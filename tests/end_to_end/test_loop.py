@@ -6,14 +6,15 @@ from playwright.sync_api import expect
 
 from annotate.demo import SEEDS
 from benchmarks.browser import drag_over
+from tests.end_to_end.conftest import import_lines
 
 KEYS = {"ORG": "o", "PER": "p", "LOC": "l"}
 LABELLED = 12
 
 
-def downloaded(page, link):
+def downloaded(page, control):
     with page.expect_download() as download:
-        page.get_by_role("link", name=link).click()
+        control.click()
     return download.value.path().read_text(encoding="utf-8-sig").splitlines()
 
 
@@ -24,9 +25,7 @@ def test_import_label_retrain_seed_review_export(page, demo):
     page.get_by_role("button", name="Create project").click()
 
     texts = "\n".join(document.text for document in demo).encode()
-    page.get_by_label("Files").set_input_files({"name": "firms.txt", "mimeType": "text/plain", "buffer": texts})
-    page.get_by_label("Format").select_option("lines")
-    page.get_by_role("button", name="Upload").click()
+    import_lines(page, texts)
     expect(page.get_by_role("link", name="All 300")).to_be_visible()
 
     page.get_by_role("link", name="Start labelling").click()
@@ -69,15 +68,19 @@ def test_import_label_retrain_seed_review_export(page, demo):
     page.get_by_role("button", name="Show the latest").click()
     expect(page.locator(".fact.accepted")).to_have_count(0)
 
-    page.get_by_text("Export CSV").click()
-    facts = {(row["org"], row["place"]): row["status"] for row in csv.DictReader(downloaded(page, "unreviewed ones"))}
+    page.get_by_text("Export", exact=True).click()
+    facts = {
+        (row["org"], row["place"]): row["status"]
+        for row in csv.DictReader(downloaded(page, page.get_by_role("link", name="CSV").last))
+    }
     assert [facts.get(tuple(fact)) for fact in (SEEDS[0], best, second)] == ["seed", "accepted", None]
 
     page.locator(".fact .quote").first.click()
     expect(page.locator(".relation.suggested").first).to_be_visible()
 
     page.get_by_role("link", name="Documents").click()
-    exported = [json.loads(line) for line in downloaded(page, "Export JSON Lines")]
+    page.get_by_role("link", name="Export").click()
+    exported = [json.loads(line) for line in downloaded(page, page.get_by_role("button", name="Download"))]
     assert [[tuple(span.values()) for span in line["spans"]] for line in exported if line["done"]] == [
         sorted(span.place for span in document.spans) for document in demo[:LABELLED]
     ]

@@ -12,16 +12,14 @@ from playwright.sync_api import expect
 
 from benchmarks.server import serving, wait_for
 from extraction.document import Document
-from tests.end_to_end.conftest import child
+from tests.end_to_end.conftest import child, import_lines
 
 
 def upload(page, project_of, count):
     slug = project_of([Document("First")])
     page.goto(f"/projects/{slug}/")
     lines = "\n".join(f"Note {number}." for number in range(count)).encode()
-    page.get_by_label("Files").set_input_files({"name": "notes.txt", "mimeType": "text/plain", "buffer": lines})
-    page.get_by_label("Format").select_option("lines")
-    page.get_by_role("button", name="Upload").click()
+    import_lines(page, lines)
     return slug
 
 
@@ -59,15 +57,15 @@ def _can_write(server):
 
 
 def test_an_import_resumes_after_its_worker_is_killed(server, page, project_of):
-    slug = upload(page, project_of, 15_000)
+    slug = upload(page, project_of, 60_000)
     expect(page.get_by_text("Note 0.")).to_be_visible()
 
     child(server, "bulk").kill()
 
-    assert len(server.run("export", slug).splitlines()) < 15_001
-    expect(page.locator(".job")).to_contain_text("15,000 added.")
+    assert len(server.run("export", slug).splitlines()) < 60_001
+    expect(page.locator(".job")).to_contain_text("60,000 added.")
     texts = [json.loads(line)["text"] for line in server.run("export", slug).splitlines()]
-    assert len(texts) == len(set(texts)) == 15_001
+    assert len(texts) == len(set(texts)) == 60_001
 
 
 def test_an_open_page_carries_on_after_the_web_server_is_killed(server, page, project_of, tmp_path):

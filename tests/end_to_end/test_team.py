@@ -12,7 +12,7 @@ def invite(page, visitor, slug, name):
     page.goto(f"/projects/{slug}/settings/")
     page.get_by_role("button", name="Make an invitation link").click()
     guest = visitor()
-    guest.goto(page.get_by_label("Link", exact=True).input_value())
+    guest.goto(page.get_by_label("To copy", exact=True).input_value())
     for label, value in [
         ("Username", f"{name}-{slug[:4]}"),
         ("Password", PASSWORD),

@@ -1,10 +1,10 @@
 import json
 import random
-from collections import Counter
-from io import BytesIO
+from dataclasses import replace
 from uuid import uuid4
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -16,8 +16,14 @@ from annotate.actions.relation_types import RoleSpec, save_relation_type
 from annotate.jobs.worker import Worker
 from annotate.models import Job, Rank, RelationType, User
 from annotate.models.jobs import QUEUES
+from annotate.queries import exports
 from extraction.document import Document
-from extraction.formats import native
+from extraction.formats.labelled import native
+from extraction.formats.losses import Writing
+from extraction.formats.reading import Reader
+from extraction.formats.records import Options
+from extraction.formats.sources import unpacked
+from tests.formats.files import on_disk
 
 TEXT = "Velora is in Tarnby, and Norvik is in Orsk."
 VELORA, TARNBY, NORVIK, ORSK = (0, 6), (13, 19), (25, 31), (38, 42)
@@ -29,11 +35,33 @@ def signed_in(user):
     return client
 
 
+def import_files(project, files, **options):
+    """From each file's name and content. The result has the `problems` too."""
+    problems = []
+    run = Import(problems.append)
+    with on_disk(files) as given, unpacked(given, run.notes) as (sources, _):
+        run.run(Reader(sources, Options(**options), run.notes), lambda: project)
+    run.problems = sorted(problems)
+    return run
+
+
 def import_documents(project, documents):
-    content = documents if isinstance(documents, str) else "".join(native.write(documents, Counter()))
-    upload = Import(BytesIO(content.encode()), "file.jsonl", "jsonl")
-    upload.run(lambda: project)
-    return upload
+    content = documents if isinstance(documents, str) else "".join(native.write(documents, Writing()))
+    return import_files(project, {"file.jsonl": content})
+
+
+def exported(project, **options):
+    """Without the label settings."""
+    return [replace(document, schema=None) for document in exports.documents(project, **options)]
+
+
+def downloaded(response):
+    assert response.status_code == 200, response.content
+
+    async def read():
+        return b"".join([chunk async for chunk in response.streaming_content])
+
+    return async_to_sync(read)()
 
 
 def work(*queues, may_crash=False):

@@ -1,9 +1,11 @@
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from annotate.actions import accounts, projects
+from annotate.actions import accounts, projects, uploads
 from annotate.actions.labels import create_document_labels
 from annotate.models import Change, Rank, User
 from annotate.views.urls import project_patterns, urlpatterns
@@ -15,14 +17,18 @@ RANKS = {
     **dict.fromkeys(["documents", "imports", "progress", "history", "export-annotations", "events"], (VIEWER, None)),
     **dict.fromkeys(["editor", "sheet", "sheet-history", "models", "activity"], (VIEWER, None)),
     **dict.fromkeys(["first-facts", "facts", "facts-summary", "export-facts"], (VIEWER, None)),
+    **dict.fromkeys(["export", "export-losses", "export-model", "original"], (VIEWER, None)),
     **dict.fromkeys(["label", "next-document"], (VIEWER, VIEWER)),
     **dict.fromkeys(["edit", "judge", "retrain", "revert"], (None, ANNOTATOR)),
-    **dict.fromkeys(["upload", "bulk", "merge-agreed", "cancel-job", "delete-relation-type"], (None, CURATOR)),
+    **dict.fromkeys(
+        ["upload", "discard-upload", "bulk", "merge-agreed", "cancel-job", "delete-relation-type"], (None, CURATOR)
+    ),
     **dict.fromkeys(["add-labels", "change-label", "change-document-label"], (None, CURATOR)),
     **dict.fromkeys(["new-relation-type", "edit-relation-type", "adjudicate"], (CURATOR, CURATOR)),
-    **dict.fromkeys(["retire-label", "retire-document-label"], (CURATOR, CURATOR)),
+    **dict.fromkeys(["preview", "retire-label", "retire-document-label"], (CURATOR, CURATOR)),
     **dict.fromkeys(["set-member", "set-blind", "invite", "withdraw-invitation"], (None, OWNER)),
     "occurrences": (ANNOTATOR, None),
+    "export-archive": (OWNER, None),
     "agreement": (CURATOR, None),
     "settings": (VIEWER, OWNER),
 }
@@ -30,9 +36,11 @@ RANKS = {
 
 @pytest.fixture
 def address(project, editor, based_in, org, owner):
+    project.documents.update(source=default_storage.save("sources/a.pdf", ContentFile(b"Velora")))
     create_document_labels(project, ["Odd"], by=owner)
     accounts.invite_member(project, VIEWER, by=owner)
     ids = {
+        "upload_id": uploads.add_files(project, [("a.txt", ContentFile(b"Velora"))], by=owner).pk,
         "after": 0,
         "document_id": editor.sheet.document_id,
         "type_id": based_in.pk,
@@ -100,7 +108,7 @@ def test_ids_do_not_reach_across_projects(pattern, address, member, project):
     "pattern", [each for each in urlpatterns if getattr(each, "name", None)], ids=lambda each: each.name
 )
 def test_the_sites_own_pages(pattern, member):
-    url = reverse(pattern.name, args=["guess"] * len(pattern.pattern.converters))
+    url = reverse(pattern.name, args=["7"] * len(pattern.pattern.converters))
     visitors = Client(), signed_in(member(OWNER)), signed_in(User.objects.create_superuser("admin"))
 
     assert [visitor.get(url).status_code for visitor in visitors] == {
@@ -108,6 +116,8 @@ def test_the_sites_own_pages(pattern, member):
         "sign-in": [200, 200, 200],
         "sign-out": [302, 405, 405],
         "password": [302, 200, 200],
+        "tokens": [302, 200, 200],
+        "revoke-token": [302, 405, 405],
         "people": [302, 403, 200],
         "invitation": [404, 404, 404],
     }[pattern.name]

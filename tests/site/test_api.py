@@ -46,7 +46,7 @@ def test_reading_asks_for_suggestions_and_changes_no_work(api, taught):
     assert document["suggestions"][0] == SPAN | {"probability": pytest.approx(0.9, abs=0.1)}
     assert (document["spans"], Change.objects.count()) == ([], changes)
     schema = Client().get("/api/schema/?format=json").json()
-    validate(document, {"$ref": "#/components/schemas/Document", "components": schema["components"]})
+    validate(document, {"$ref": "#/components/schemas/NativeDocument", "components": schema["components"]})
 
 
 def test_repeating_a_call_is_harmless(api):
@@ -62,8 +62,8 @@ def test_repeating_a_call_is_harmless(api):
         (SPAN | {"end": 999}, "does not fit"),
         (SPAN | {"start": 6}, "does not fit"),
         (SPAN | {"start": 1.5}, "integer"),
-        (SPAN | {"label": "FIRM"}, "Its labels: ORG, LOC, PER"),
-        (SPAN | {"probability": 0.4}, "does not store"),
+        (SPAN | {"label": "FIRM"}, "There are: ORG, LOC, PER"),
+        (SPAN | {"probability": 0.4}, "does not take"),
         ({}, "required"),
         ([], "dictionary"),
         ("{", "parse error"),

@@ -32,7 +32,10 @@ def judge(client, project, based_in):
 
 
 def table(type, **options):
-    return {row["org"]: row for row in csv.DictReader(exports.facts_csv(type, **options))}
+    return {
+        row["org"]: row
+        for row in csv.DictReader(b"".join(exports.fact_table(type, "csv", **options).chunks).decode().splitlines())
+    }
 
 
 def test_a_seed_grows_into_facts_with_their_evidence(client, judge, based_in):

@@ -1,27 +1,24 @@
 import json
-from collections import Counter
 from dataclasses import replace
-from io import BytesIO
 from uuid import uuid4
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import TestCase
 from django.urls import reverse
 
 from annotate.actions import projects
+from annotate.actions.adjudicating import adjudicate
 from annotate.actions.importing import Import
-from annotate.models import Job, StoredSpan
-from annotate.queries import exports
+from annotate.actions.labels import merge_label, update_label
+from annotate.models import Rank, StoredSpan
+from annotate.queries import blind, exports
 from extraction.document import Document, Relation, Span
 from extraction.errors import InputError
-from extraction.formats import native
+from extraction.formats.reading import Found
+from tests.formats import test_brat
+from tests.formats.files import lines, read_files, written
 from tests.marked import marked
-from tests.site.conftest import TEXT, VELORA, Editor, import_documents, work
-
-
-def upload(client, project, *files, format=""):
-    files = [SimpleUploadedFile(name, content) for name, content in files]
-    return client.post(reverse("upload", args=[project.slug]), {"files": files, "format": format}, follow=True)
+from tests.site.conftest import NORVIK, TARNBY, TEXT, VELORA, Editor, exported, import_documents, import_files, link
 
 
 def test_what_goes_in_comes_out(project, demo):
@@ -44,10 +41,7 @@ def test_what_goes_in_comes_out(project, demo):
 
     import_documents(project, [*demo[:40], odd])
 
-    exported = list(exports.documents(project))
-    assert exported == [*demo[:40], odd]
-    import_documents(copy := projects.create_project("Copy", by=None), exported)
-    assert list(exports.documents(copy)) == exported
+    assert exported(project) == [*demo[:40], odd]
 
 
 def test_importing_twice_adds_nothing_and_keeps_repeated_texts(project):
@@ -71,14 +65,14 @@ def test_annotations_join_an_untouched_document_and_never_replace_work(project, 
 
 
 def test_clashes_are_reported_by_line(project, editor, based_in):
-    wrong_roles = replace(marked("[A|ORG] [B|LOC]"), relations=(Relation("based_in", {"head": (0,), "tail": (1,)}),))
+    wrong_roles = replace(marked("[A|ORG] [B|LOC]"), relations=(Relation("based_in", {"firm": (0,), "town": (1,)}),))
 
-    result = import_documents(project, [Document("Another", "n1"), Document("A", "x"), Document("A", "x"), wrong_roles])
+    result = import_documents(project, [Document("Another", "n1"), Document("A", "x"), Document("B", "x"), wrong_roles])
 
     assert [(problem.line, problem.cause.split()[-1]) for problem in result.problems] == [
         (1, "'n1'"),
-        (3, "too"),
-        (4, "head"),
+        (3, "'x'"),
+        (4, "firm"),
     ]
     assert project.documents.count() == 2
 
@@ -90,7 +84,7 @@ def test_another_letter_case_is_the_projects_own_name(project, based_in):
         project, [marked("[Velora|org] [Orsk|Loc] [May|Date] [June|DATE] [July|DATE]", relations=(relation,))]
     )
 
-    [document] = exports.documents(project)
+    [document] = exported(project)
     assert [span.label for span in document.spans] == ["ORG", "LOC", "DATE", "DATE", "DATE"]
     assert document.relations == (Relation("based_in", {"org": (0,), "place": (1,)}),)
 
@@ -113,40 +107,134 @@ def test_too_many_labels_change_nothing(project):
 
 
 def test_an_interrupted_import_carries_on_under_one_history_entry(project, demo):
-    content, key = "".join(native.write(demo, Counter())).encode(), uuid4()
-    broken_off, resumed = (Import(BytesIO(content), "demo.jsonl", "jsonl") for _ in range(2))
-    list(broken_off.survey())
+    key, (broken_off, resumed) = uuid4(), (Import(print), Import(print))
+    for line, document in enumerate(demo, start=1):
+        for run in broken_off, resumed:
+            run.take(Found("demo.jsonl", line, "jsonl", document))
     next(broken_off.store(project, by=None, edit_id=key))
     assert 0 < project.documents.count() < 300
 
-    list(resumed.survey())
     list(resumed.store(project, by=None, edit_id=key))
 
     assert resumed.summary() == "300 added."
-    assert list(exports.documents(project)) == demo
-    assert project.changes.get(action="Import a file").added_documents.count() == 300
+    assert exported(project) == demo
+    assert project.changes.get(action="Import files").added_documents.count() == 300
 
 
-def test_an_upload_waits_for_a_worker_and_says_so(client, project):
-    assert (
-        "worker is not running. This carries on" in upload(client, project, ("a.txt", b"1\n2\n3"), format="lines").text
-    )
+def test_letter_case_does_not_count_towards_the_limit_of_labels(project):
+    import_documents(project, [marked(" ".join(f"[a|{case}{number}]" for number in range(150) for case in "Ll"))])
 
-    work()
-
-    assert "3 added." in client.get(project.get_absolute_url()).text
+    assert project.labels.count() == 153
 
 
-def test_an_upload_lists_its_bad_records(client, project):
-    upload(client, project, ("a.jsonl", b'{"text": "fine"}\n{"text": 1}\n'), ("b.txt", b"caf\xe9"))
-    work()
+def test_an_export_brings_its_label_settings_to_a_new_project(project, owner, editor, org, loc, based_in):
+    update_label(project.labels.get(pk=org), "Firm", "7", "pink", by=owner)
+    based_in.roles.filter(name="org").update(is_key=True)
+    editor.edit("link", **link(based_in, [*VELORA, org], [*TARNBY, loc]))
+    editor.edit("rejectLink", **link(based_in, [*NORVIK, org], [*TARNBY, loc]))
 
-    page = client.get(project.get_absolute_url()).text
-    assert "1 added, 1 refused." in page
-    assert "Line 2: &quot;text&quot; must be a string" in page
-    assert project.jobs.get(arguments__name="b.txt").state == Job.State.FAILED
+    import_documents(copy := projects.create_project("Copy", by=None), exports.documents(project))
+
+    assert list(exports.documents(copy)) == list(exports.documents(project))
+    assert copy.labels.values_list("name", "key", "colour").first() == ("Firm", "7", "pink")
+    assert [len(own.spans + own.relations + own.rejected_relations) for own in exported(copy)] == [4]
 
 
-def test_a_file_of_unknown_format_stops_the_whole_upload(client, project):
-    assert "does not tell its format" in upload(client, project, ("a.txt", b"a"), ("b.pdf", b"b")).text
-    assert not project.jobs.exists()
+def test_a_format_without_role_names_fills_the_projects_roles_in_order(project, based_in):
+    pair = marked("[Velora|ORG] [Orsk|LOC]", relations=(Relation("based_in", {"head": (0,), "tail": (1,)}),))
+
+    import_files(project, {"a.jsonl": written([pair], "doccano")[0]})
+
+    assert exported(project)[0].relations == (Relation("based_in", {"org": (0,), "place": (1,)}),)
+
+
+def test_rows_that_are_numbered_afresh_in_each_file_are_all_kept_once(project):
+    files = {"a.csv": "id,text\n1,One\n1,One", "b.csv": "id,text\n1,Two"}
+
+    assert import_files(project, files).summary() == "2 added, 1 there already."
+    assert import_files(project, files).summary() == "3 there already."
+
+
+def test_brat_is_stored_whole_and_stays_editable(client, project, owner):
+    files = {"n1.ann": test_brat.STANDOFF, "n1.txt": test_brat.TEXT}
+    import_files(project, files)
+    [original], [stored] = read_files(files).documents, exported(project)
+    assert replace(stored, complete_labels=None) == replace(original, complete_labels=None)
+    editor, ids = Editor(client, project, "n1"), dict(project.labels.values_list("name", "pk"))
+
+    editor.edit("relabel", place=[9, 27, ids["ITEM"]], label=ids["ORG"])
+    editor.edit("remove", place=[0, 3, ids["PER"]])
+    merge_label(project.labels.get(name="ORG"), project.labels.get(name="ITEM"), by=owner)
+
+    [edited] = exported(project)
+    assert edited.spans == original.spans[1:]
+    assert [relation.label for relation in edited.relations] == ["Fall"]
+
+
+def test_removing_an_inner_event_leaves_the_outer_one_and_can_be_undone(client, project):
+    import_files(project, {"n1.ann": test_brat.STANDOFF, "n1.txt": test_brat.TEXT})
+    before, editor = exported(project), Editor(client, project, "n1")
+
+    editor.edit("unlink", **{key: editor.state()["relations"][1][key] for key in ("type", "args")})
+    assert [(own.label, own.inner) for own in exported(project)[0].relations][:2] == [("Say", {}), ("Owns", {})]
+
+    editor.edit("undo")
+    assert replace(exported(project)[0], rejected_relations=()) == before[0]
+
+
+def test_a_later_file_of_events_can_add_a_role(project):
+    spans = "T1\tFall 0 4\tfell\nT2\tLOC 5 9\tOrsk\n"
+    for name, role in ("a", "Theme"), ("b", "Place"):
+        import_files(project, {f"{name}.txt": "fell Orsk", f"{name}.ann": f"{spans}E1\tFall:T1 {role}:T2"})
+
+    assert [list(own.relations[0].args) for own in exported(project)] == [["trigger", "Theme"], ["trigger", "Place"]]
+
+
+@pytest.fixture
+def team(project, member):
+    """Two annotators' files. One is a member; the other's name is that of someone outside the project."""
+    names = member(Rank.ANNOTATOR).username, member(None).username
+    rows = ({"id": 1, "text": TEXT, "label": [[0, 6, label]], "Comments": [f"{label}?"]} for label in ("ORG", "PER"))
+    files = {f"{name}.jsonl": lines(row) for name, row in zip(names, rows, strict=True)}
+    assert import_files(project, files).summary() == "1 added."
+    return files
+
+
+def test_a_teams_export_waits_for_adjudication(project, owner, team):
+    assert import_files(project, team).summary() == "1 there already."
+    assert [str(sheet.annotator) for sheet in project.sheets.order_by("pk")] == [
+        "None",
+        "member-20",
+        "member-None (imported)",
+    ]
+    assert exported(project)[0].spans == ()
+    case = blind.case_of(project, document := project.documents.get().pk, owner)
+
+    adjudicate(project, document, {0: 0}, case.fingerprint, by=owner)
+
+    [merged] = exported(project)
+    assert (merged.spans, [comment.text for comment in merged.comments]) == ((Span(0, 6, "ORG"),), ["ORG?", "PER?"])
+
+
+def test_a_teams_sheets_move_to_another_project(project, team):
+    whole = list(exports.documents(project, sheets=True))
+
+    import_documents(copy := projects.create_project("Copy", by=None), whole)
+
+    assert list(exports.documents(copy, sheets=True)) == whole
+    assert [sheet.annotator for sheet in whole[0].sheets] == ["member-20", "member-None"]
+
+
+def test_undoing_an_import_removes_what_no_one_has_worked_on(client, project, owner, org):
+    import_files(project, {"a.jsonl": lines({"id": "n1", "text": TEXT}), "b.html": "<p>Page"})
+    import_documents(project, [marked("[May|DATE]")])
+    Editor(client, project, "n1").edit("add", place=[*VELORA, org])
+    original = project.documents.exclude(source="").get().source
+
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        for change in project.changes.filter(action="Import files").order_by("-pk"):
+            client.post(reverse("revert", args=[project.slug, change.pk]))
+
+    assert [own.id for own in exported(project)] == ["n1"]
+    assert not project.labels.filter(name="DATE").exists()
+    assert not original.storage.exists(original.name)

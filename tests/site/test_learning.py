@@ -122,7 +122,7 @@ def test_older_results_never_replace_newer_ones(suggested, taught):
 
 def test_a_damaged_model_file_is_rebuilt(suggested, taught):
     Path(taught.versions.last().file.path).write_bytes(b"cut off")
-    tagging._read.cache_clear()
+    tagging.read_tagger.cache_clear()
 
     suggested.edit("add", place=places(suggested.state())[0])
     work("interactive")

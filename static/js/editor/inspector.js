@@ -1,6 +1,6 @@
 // The picked span's panel: its note, its attributes, and what can be done to it.
 import { button, byId, element } from "../dom.js";
-import { isSuggestion, keyOf } from "./sheet.js";
+import { describeAttribute, isSuggestion, keyOf } from "./sheet.js";
 
 const TYPING_PAUSE_MS = 800;
 const note = byId("note");
@@ -49,7 +49,7 @@ function setAttribute(name, value) {
 }
 
 function attributeRow([name, value]) {
-  const shown = value === true ? name : `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
+  const shown = describeAttribute([name, value]);
   const remove = button("✕", () => setAttribute(name, null), { className: "quiet", ariaLabel: `Remove ${name}` });
   return element("li", { className: "attribute" }, element("span", { className: "grow" }, shown), remove);
 }

@@ -1,5 +1,6 @@
 // Connects the parts of the editor to the page.
 import { byId } from "../dom.js";
+import { drawAbout } from "./about.js";
 import { drawBars } from "./bars.js";
 import { Desk } from "./desk.js";
 import { drawInspector } from "./inspector.js";
@@ -34,6 +35,7 @@ function draw() {
   drawRelations(desk, (litRelation) => desk.overlay.draw({ litRelation }));
   drawInspector(desk);
   drawBars(desk);
+  drawAbout(desk);
   drawHistory();
   const range = cursor ?? active?.place;
   const role = active && `, ${isSuggestion(active) ? "suggested " : ""}${schema.labels.get(active.place[2])?.name}`;

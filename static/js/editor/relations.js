@@ -1,6 +1,6 @@
 // The list of relations beside the text.
 import { button, byId, element, percent } from "../dom.js";
-import { isSuggestion, overlap, placesOf } from "./sheet.js";
+import { describeAttribute, isSuggestion, overlap, placesOf } from "./sheet.js";
 
 const MOST_ROWS = 200; // beyond that, the list follows the scrolling
 const list = byId("relations");
@@ -27,11 +27,13 @@ function rowOf(desk, relation, light) {
   const { name, roles, colour } = schema.types.get(relation.type) ?? { name: "New type", roles: [] };
   const isGuess = isSuggestion(relation);
   const isPair = roles.length === 2 && relation.args.length === 2;
-  const values = relation.args.map(([role, [start, end]]) => {
-    const value = text.slice(start, Math.min(end, start + 80));
+  const values = relation.args.map(([role, [start, end]], number) => {
+    const inner = schema.types.get(relation.inner?.[number]);
+    const value = text.slice(start, Math.min(end, start + 80)) + (inner ? ` (${inner.name})` : "");
     return isPair ? value : `${roles.find(({ id }) => id === role)?.name}: ${value}`;
   });
   const parts = values.flatMap((value, number) => [number > 0 && (isPair ? " → " : ", "), element("bdi", {}, value)]);
+  const details = [...Object.entries(relation.attributes ?? {}).map(describeAttribute), relation.note].filter(Boolean);
   const verdict = (sign, word, isRight) =>
     button(sign, () => desk.editor.judgeRelation(relation, isRight), {
       className: `quiet ${isRight ? "accept" : "danger"}`,
@@ -55,6 +57,7 @@ function rowOf(desk, relation, light) {
       { className: "grow" },
       element("small", {}, isGuess ? `${name} · ${percent(relation.probability)}` : name),
       ...parts,
+      details.length > 0 && element("p", { className: "muted" }, details.join(" · ")),
     ),
     schema.canEdit && isGuess && verdict("✓", "Accept", true),
     schema.canEdit && verdict("✕", isGuess ? "Reject" : "Remove", false),

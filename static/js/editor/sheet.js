@@ -109,3 +109,7 @@ const EFFECTS = {
   skip: (view) => Object.assign(view, { state: "skipped" }),
   reopen: (view) => Object.assign(view, { state: "open" }),
 };
+
+export function describeAttribute([name, value]) {
+  return value === true ? name : `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
+}

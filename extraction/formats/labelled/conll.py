@@ -4,17 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby, islice, pairwise, starmap
-from typing import Any, NamedTuple, TextIO
+from itertools import chain, islice, pairwise, starmap
+from typing import Any, NamedTuple
 
 from extraction.document import Document, Span, check_characters, check_name, check_text, normalised
-from extraction.errors import InputError
-from extraction.formats.records import Record, numbered_lines, record
+from extraction.errors import InputError, Unclear
+from extraction.formats.losses import Writing, count_losses
+from extraction.formats.records import Reading, Record, record
 from extraction.overlaps import longest_first
 
 DOCUMENT_START = "-DOCSTART-"
-_TAG = re.compile(r"O|[BIESLU][-_].+", re.IGNORECASE)
+TAG = re.compile(r"O|[BIESLU][-_].+", re.IGNORECASE)
+_STRICT_TAG = re.compile(TAG.pattern)
 _SENTENCES_SAMPLED = 200
+_TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "entity")
+_CHUNKS = {"NP", "VP", "PP"}
 
 Row = tuple[int, list[str]]  # a line's number and its cells
 Sentence = list[Row]
@@ -26,16 +30,22 @@ class Columns(NamedTuple):
     width: int
 
 
-def read(stream: TextIO) -> Iterator[Record]:
+def read(reading: Reading) -> Iterator[Record]:
     """A document per -DOCSTART- line or, where there is none, per sentence."""
-    sentences = _sentences(stream)
+    sentences = _sentences(reading)
     sample = list(islice(sentences, _SENTENCES_SAMPLED))
     if not sample:
         return
-    columns = _find_columns(sample)
+    columns = _find_columns(sample, reading)
+    if len(header := sample[0][0][1]) == columns.width and header[columns.tag].lower() in _TAG_HEADINGS:
+        sample = [sentence for sentence in (sample[0][1:], *sample[1:]) if sentence]
+    # Label Studio starts its file with the marker, and then has a task between blank lines.
+    has_documents = not sample or sample[-1][-1][1][1:3] != ["-X-", "_"]
     document: list[Sentence] | None = None
     for sentence in chain(sample, sentences):
-        if sentence[0][1][0] == DOCUMENT_START:
+        if sentence[0][1][0] == DOCUMENT_START and not has_documents:
+            yield from _records([sentence[1:]], columns)
+        elif sentence[0][1][0] == DOCUMENT_START:
             yield from _records(document or [], columns)
             document = [sentence[1:]]
         elif document is None:
@@ -70,13 +80,19 @@ def _meaning(tag: str) -> tuple[str, str | bool, str | None]:
     return label, prefix in "IEL" and normalised(label), normalised(label) if prefix in "BI" else None
 
 
-def _sentences(stream: TextIO) -> Iterator[Sentence]:
-    rows = ((number, _cells(line)) for number, line in numbered_lines(stream))
-    for has_cells, group in groupby(rows, key=lambda row: bool(row[1])):
-        if has_cells:
-            sentence = list(group)
-            starts = [i for i, (_, cells) in enumerate(sentence) if i == 0 or cells[0] == DOCUMENT_START]
-            yield from (sentence[first:end] for first, end in pairwise([*starts, len(sentence)]))
+def _sentences(reading: Reading) -> Iterator[Sentence]:
+    for block in reading.blocks():
+        rows = [(number, _cells(line)) for number, line in block]
+        starts = [i for i, (_, cells) in enumerate(rows) if i == 0 or cells[0] == DOCUMENT_START]
+        yield from (rows[first:end] for first, end in pairwise([*starts, len(rows)]))
+
+
+def looks_like(head: str) -> bool:
+    """Nearly all rows are as wide as each other and have a tag, and some tag starts a span."""
+    rows = [_cells(line) for line in head.split("\n")[:2000] if line.strip() and not line.startswith(("# ", "-DOC"))]
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    tags = [[cell for cell in cells if _STRICT_TAG.fullmatch(cell)] for cells in rows if len(cells) == width > 1]
+    return sum(map(bool, tags)) >= max(0.8 * len(rows), 2) and any(set(own) - {"O"} for own in tags)
 
 
 def _cells(line: str) -> list[str]:
@@ -84,20 +100,34 @@ def _cells(line: str) -> list[str]:
     return [stripped for cell in cells if (stripped := cell.strip())]
 
 
-def _find_columns(sample: list[Sentence]) -> Columns:
-    """The tag is the last column that mostly holds tags; the word is the first other one that does not count rows."""
+def _find_columns(sample: list[Sentence], reading: Reading) -> Columns:
+    """Of the columns of tags, one of names goes before one of phrases. The words' is the most varied other one."""
     rows = [cells for sentence in sample for _, cells in sentence if cells[0] not in ("#", DOCUMENT_START)]
     if not rows:
         return Columns(0, 1, 2)
     count = Counter(map(len, rows)).most_common(1)[0][0]
     table = list(zip(*(cells for cells in rows if len(cells) == count), strict=True))
-    tags = [i for i, cells in enumerate(table) if 2 * sum(bool(_TAG.fullmatch(cell)) for cell in cells) >= len(cells)]
-    others = [i for i in range(count) if i not in tags[-1:]]
+    tags = [i for i, cells in enumerate(table) if 2 * sum(bool(TAG.fullmatch(cell)) for cell in cells) >= len(cells)]
+    others = [i for i in range(count) if i not in tags] or tags[:-1]
     if not tags or not others:
         check_characters("".join(rows[0]))
         raise InputError("CoNLL needs a column of words and one of tags such as O and B-ORG, split by tabs or spaces")
-    word = next((i for i in others if not all(cell.isdigit() for cell in table[i])), others[0])
-    return Columns(word, tags[-1], count)
+
+    def as_words(i: int) -> tuple[bool, bool, int]:
+        letters = "".join(table[i])
+        return any(map(str.isalpha, letters)), not letters.isupper(), len(set(table[i]))
+
+    def as_tags(i: int) -> tuple[bool, int, int]:
+        labels = [cell[2:] for cell in table[i] if cell[2:]]
+        return _CHUNKS.isdisjoint(labels), len(labels), i
+
+    reading.columns = [str(number + 1) for number in range(count)]
+    if (asked := reading.options.text_column) and asked not in reading.columns:
+        raise Unclear("text_column", f"the column of words must be a number from 1 to {count}")
+    word = int(asked) - 1 if asked else max(others, key=as_words)
+    tags = [i for i in tags if i != word] or tags
+    reading.notes["further columns of tags passed over"] += len(tags) - 1
+    return Columns(word, max(tags, key=as_tags), count)
 
 
 def _records(sentences: list[Sentence], columns: Columns) -> Iterator[Record]:
@@ -105,7 +135,7 @@ def _records(sentences: list[Sentence], columns: Columns) -> Iterator[Record]:
     for sentence in sentences:
         words, tags = [], []
         for number, cells in sentence:
-            if len(cells) == columns.width and _TAG.fullmatch(cells[columns.tag]):
+            if len(cells) == columns.width and TAG.fullmatch(cells[columns.tag]):
                 words.append(cells[columns.word])
                 tags.append(cells[columns.tag])
                 first_line = first_line or number
@@ -124,17 +154,17 @@ def _fault(cells: list[str], columns: Columns) -> InputError:
     return InputError(f"{cells[columns.tag][:40]!r} is not a tag such as O, B-ORG or I-ORG")
 
 
-def write(documents: Iterable[Document], losses: Counter[str]) -> Iterator[str]:
+def write(documents: Iterable[Document], writing: Writing) -> Iterator[str]:
     """IOB2. Tokens end at white space and at the edges of spans; each line of the text is a sentence."""
+    losses = writing.losses
     for document in documents:
         if document.state != "done":
             losses["documents left out, as they are not done"] += 1
+            losses["spans left out with them"] += sum(len(sheet.spans) for sheet in (document, *document.sheets))
             continue
         spans = longest_first(document.spans)
         losses["overlapping spans dropped"] += len(document.spans) - len(spans)
-        losses["discontinuous spans joined"] += sum(bool(span.fragments) for span in spans)
-        losses["document labels dropped"] += len(document.document_labels)
-        losses["relations dropped"] += len(document.relations)
+        count_losses(document, losses, holds=["state"])
         yield f"{DOCUMENT_START}\tO\n\n{''.join(_rows(document.text, spans)).rstrip()}\n\n"
 
 

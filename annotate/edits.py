@@ -1,4 +1,4 @@
-"""Reads the editor's edits, and hands each to its action."""
+"""Reads edits, and hands each to its action. The editor names labels, types and roles by id, and the API by name."""
 
 import json
 from collections.abc import Callable
@@ -11,24 +11,32 @@ from django.db.models import QuerySet
 from annotate.actions import bulk, relations, sheets, spans, undoing
 from annotate.actions.editing import Mark, Signature
 from annotate.models import Origin, Project, User
+from annotate.queries.names import called
 from extraction.errors import InputError
+
+KINDS = [
+    "add", "remove", "reject", "relabel", "reshape", "describe", "link", "unlink", "rejectLink", "classify", "apply",
+    "finish", "skip", "reopen", "undo", "redo",
+]  # fmt: skip
 
 
 class SomeoneElses(Exception):
     """The edit has been waiting in a browser where another person has since signed in."""
 
 
-def apply_edit(project: Project, document_id: int, body: bytes, *, by: User) -> str | None:
+def apply_edit(project: Project, document_id: int, body: bytes | dict[str, Any], *, by: User) -> str | None:
     """Returns what the person should be told, if anything."""
     try:
-        edit = json.loads(body)
+        edit = json.loads(body) if isinstance(body, bytes) else body
         if edit.get("user", by.pk) != by.pk:
             raise SomeoneElses
         signature = Signature(project, document_id, by, UUID(edit["id"]), bool(edit.get("isPrivate")))
         action = _Reader(project).action(edit)
     except InputError:
         raise
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
+    except KeyError as error:
+        raise InputError(f"This edit is malformed: it needs {error}.") from None
+    except (AttributeError, RecursionError, TypeError, ValueError) as error:
         raise InputError(f"This edit is malformed ({type(error).__name__}).") from None
     return action(signature)
 
@@ -85,8 +93,10 @@ class _Reader:
                 ]
                 return partial(bulk.label_everywhere, label=_find(self.labels, edit["label"]), targets=targets)
             case "finish":
-                label_ids = [label.pk for label in self.labels if label.pk in edit["labels"]]
-                return partial(sheets.finish_sheet, label_ids=label_ids, accepted=[*map(self.mark, edit["places"])])
+                label_ids = [label.pk for label in self.labels if "labels" not in edit or label.pk in edit["labels"]]
+                return partial(
+                    sheets.finish_sheet, label_ids=label_ids, accepted=[*map(self.mark, edit.get("places", ()))]
+                )
             case "skip":
                 return sheets.skip_sheet
             case "reopen":
@@ -95,16 +105,18 @@ class _Reader:
                 return partial(undoing.step_back, redo=kind == "redo")
         raise ValueError
 
-    def mark(self, place: list[int]) -> Mark:
-        start, end, label_id = map(_number, place)
-        return Mark(start, end, _find(self.labels, label_id))
+    def mark(self, place: list[Any]) -> Mark:
+        start, end, label = place
+        return Mark(_number(start), _number(end), _find(self.labels, label))
 
-    def link(self, type_id: int, args: list[Any]) -> relations.Link:
+    def link(self, type_id: int | str, args: list[Any]) -> relations.Link:
         type = _find(self.types, type_id)
         return relations.Link(type, [(_find(type.roles.all(), role), self.mark(place)) for role, place in args])
 
 
-def _find(rows: QuerySet[Any], id: int) -> Any:
+def _find(rows: QuerySet[Any], id: int | str) -> Any:
+    if isinstance(id, str):
+        return called(id, rows)
     if row := next((row for row in rows if id in (row.pk, *getattr(row, "merged_ids", ()))), None):
         return row
     raise InputError(f"That {rows.model._meta.verbose_name} is no longer in the project. Reload the page.")

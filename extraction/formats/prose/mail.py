@@ -1,0 +1,75 @@
+"""Email: a document per message, with its subject above its body."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import parsedate_to_datetime
+from re import MULTILINE, sub
+from typing import cast
+
+from extraction.document import MAX_ID_LENGTH, Document, check_characters, check_text
+from extraction.errors import InputError, Unclear
+from extraction.formats.json_values import id_of
+from extraction.formats.prose import pages
+from extraction.formats.records import Reading, Record, record
+
+MAX_MESSAGE_BYTES = 200_000_000
+
+_HEADERS = {"subject": "title", "from": "from", "to": "to", "cc": "cc", "date": "date", "in-reply-to": "in-reply-to"}
+
+
+def read_message(reading: Reading) -> Iterator[Record]:
+    with reading.source.path.open("rb") as file:
+        yield record(0, _document, reading, file.read(MAX_MESSAGE_BYTES + 1))
+
+
+def read_mailbox(reading: Reading) -> Iterator[Record]:
+    """The standard library's reader opens a mailbox for writing, and knows no line numbers."""
+    first, message, previous = 0, bytearray(), b""
+    with reading.source.path.open("rb") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_MESSAGE_BYTES), b""), start=1):
+            if line.startswith(b"From ") and not previous.strip():
+                if first:
+                    yield record(first, _document, reading, _unquoted(message))
+                first, message = number, bytearray()
+            elif not first and line.strip():
+                raise Unclear("format", 'a mailbox starts with a "From " line')
+            elif len(message) <= MAX_MESSAGE_BYTES:
+                message += line
+            previous = line
+    if first:
+        yield record(first, _document, reading, _unquoted(message))
+
+
+def _unquoted(message: bytearray) -> bytes:
+    return sub(rb"^>(>*From )", rb"\1", bytes(message), flags=MULTILINE)
+
+
+def _document(reading: Reading, content: bytes) -> Document:
+    if len(content) > MAX_MESSAGE_BYTES:
+        raise InputError(f"the message is larger than {MAX_MESSAGE_BYTES // 10**6} MB")
+    try:
+        message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
+        meta = {key: check_characters(str(message[name])) for name, key in _HEADERS.items() if message[name]}
+        id, body = str(message["message-id"] or "").strip("<> \t"), _body(reading, message)
+        reading.notes["attachments passed over"] += sum(bool(part.get_filename()) for part in message.walk())
+    except (AttributeError, IndexError, LookupError, RecursionError, TypeError) as error:
+        raise InputError(f"the message's headers cannot be read ({error})") from None
+    with suppress(KeyError, ValueError):
+        meta["date"] = parsedate_to_datetime(meta["date"]).isoformat()
+    text = "\n\n".join(filter(None, [meta.get("title"), body.replace("\r\n", "\n").strip()]))
+    return Document(check_text(text), id_of(" ".join(id.split())[:MAX_ID_LENGTH]), meta)
+
+
+def _body(reading: Reading, message: EmailMessage) -> str:
+    if not (part := message.get_body(("plain", "html"))):
+        return ""
+    declared = part.get_content_charset("us-ascii")
+    encoding = reading.options.encoding or ("utf-8" if declared == "us-ascii" else declared)
+    text = check_characters(cast(bytes, part.get_payload(decode=True)).decode(encoding, "surrogateescape"))
+    if part.get_content_subtype() != "html":
+        return text
+    with suppress(InputError):  # it has only pictures
+        return pages.document_of(text).text
+    return ""

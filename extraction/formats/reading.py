@@ -1,0 +1,158 @@
+"""Reads any mix of plain files, each in its own format."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import NamedTuple
+
+from extraction.document import Document
+from extraction.errors import InputError, Unclear
+from extraction.formats import telling
+from extraction.formats.catalogue import FORMATS, READABLE, loaded, told_by
+from extraction.formats.labelled import teams
+from extraction.formats.records import Options, Problem, Reading, Source
+
+_OWN_META = ("jsonl", "csv", "xlsx", "tokens", "doccano", "label-studio", "prodigy")
+
+
+class Found(NamedTuple):
+    file: str
+    line: int  # 0 where the file is one document
+    format: str
+    document: Document
+
+    @property
+    def collection(self) -> str:
+        """What it was labelled together with: its file or, if it is a whole file, its folder."""
+        return self.file if self.line else str(PurePath(self.file).parent)
+
+
+@dataclass
+class Reader:
+    """Iterate over it for each document, or what is wrong with it. A file with nothing in it is a problem too."""
+
+    sources: Sequence[Source]
+    options: Options
+    notes: Counter[str] = field(default_factory=Counter)
+    current: Reading | None = None
+    _bytes_done: int = 0
+    _begun: list[Reading] = field(default_factory=list)  # in a preview
+
+    def __post_init__(self) -> None:
+        self._bytes = max(sum(source.path.stat().st_size for source in self.sources), 1)
+
+    @property
+    def is_cut_short(self) -> bool:
+        return any(reading.is_cut_short for reading in self._begun)
+
+    def share_done(self) -> float:
+        return min((self._bytes_done + (self.current.position() if self.current else 0)) / self._bytes, 1)
+
+    def __iter__(self) -> Iterator[Found | Problem]:
+        members: dict[str, list[Reading]] = defaultdict(list)
+        for reading in self._readings():
+            try:
+                format = self.options.format or reading.options.format or telling.format_of(reading)
+            except (InputError, UnicodeError) as error:
+                yield _problem(reading, 0, error)
+                continue
+            reading.options = replace(reading.options, format=format)
+            if format == "doccano":
+                members[reading.source.folder].append(reading)
+            elif format:
+                yield from self._read(reading)
+            elif reading.source.name == "-":
+                yield from self._read(replace(reading, options=replace(reading.options, format="jsonl")))
+            elif reading.source.is_member:
+                self.notes[f"files of an unknown kind ({reading.source.ending or 'no ending'}) passed over"] += 1
+            else:
+                cause = f"its name does not tell its format; choose one of: {', '.join(READABLE)}"
+                yield _problem(reading, 0, Unclear("format", cause))
+        for readings in members.values():
+            yield from self._read_team(readings) if len(readings) > 1 else self._read(readings[0])
+
+    def _readings(self) -> Iterator[Reading]:
+        """Without the files of a folder that are plainly not what it is read for."""
+        format, by_name = self.options.format, {source.name: source for source in self.sources}
+        may_be_brat = format in ("", "brat")
+        brat_folders = {source.folder for source in self.sources if source.ending == ".ann" and may_be_brat}
+        wanted = {"", "text", *(told_by(ending) for ending in FORMATS[format].endings.split())} if format else set()
+        has_wanted = any(told_by(source.ending) in wanted for source in self.sources)
+        for source in self.sources:
+            reading, stem = (
+                Reading(source, self.options, self.notes),
+                source.name[: len(source.name) - len(source.ending)],
+            )
+            if source.ending in (".ann", ".txt") and (source.folder in brat_folders or format == "brat"):
+                if source.ending == ".ann" or f"{stem}.ann" not in by_name:
+                    partner = by_name.get(f"{stem}.txt")
+                    yield replace(reading, options=replace(self.options, format="brat"), partner=partner)
+            elif source.is_member and (
+                source.folder in brat_folders
+                or format == "brat"
+                or (has_wanted and told_by(source.ending) not in wanted)
+            ):
+                self.notes["files of another kind passed over"] += 1
+            elif source.ending != ".conf" or source.folder not in brat_folders:
+                yield reading
+
+    def _read(self, reading: Reading) -> Iterator[Found | Problem]:
+        self.current, (name, path, _), format = reading, reading.source, reading.options.format
+        self._begun += [reading] if self.options.is_preview else []
+        place, line, is_empty = {"file": _storable(PurePath(name).name)}, 0, True
+        try:
+            for line, found in loaded(FORMATS[format].reader)(reading):
+                is_empty = False
+                if isinstance(found, InputError):
+                    yield _problem(reading, line, found)
+                    continue
+                if found.id is None and format not in _OWN_META:
+                    found = replace(found, meta=place | ({"line": line} if line else {}) | dict(found.meta))
+                yield Found(name, line, format, found)
+        except (InputError, UnicodeError) as error:
+            yield _problem(reading, line and line + 1, error)
+        else:
+            if is_empty:
+                yield Problem(name, 0, "the file holds no documents")
+        self._bytes_done += path.stat().st_size
+
+    def _read_team(self, readings: list[Reading]) -> Iterator[Found | Problem]:
+        """doccano writes a file for each member, named after them, with a row for each of the project's documents."""
+        rows = (
+            (
+                (found.document.id, found.document.text) if isinstance(found, Found) and found.document.id else found,
+                found,
+            )
+            for reading in readings
+            for found in reading.previewed(self._read(reading), teams.PREVIEW_ROWS)
+        )
+        for group in teams.gathered(rows):
+            copies = [found for found in group if isinstance(found, Found)]
+            if (
+                len({found.file for found in copies}) != len(group)
+                or len(group) == 1
+                or any(c.document.sheets for c in copies)
+            ):
+                yield from group
+            else:
+                versions = [_signed(found.document, _storable(PurePath(found.file).stem)) for found in copies]
+                yield copies[0]._replace(document=teams.combined(teams.bare(versions[0]), versions))
+
+
+def _signed(document: Document, member: str) -> Document:
+    name = teams.annotator_called(member)
+    return replace(document, annotator=name, comments=tuple(own._replace(author=name) for own in document.comments))
+
+
+def _problem(reading: Reading, line: int, error: InputError | UnicodeError) -> Problem:
+    if isinstance(error, UnicodeError):
+        error = Unclear("encoding", f"it is not valid {reading.options.encoding}; name its encoding")
+    elif isinstance(error, Unclear) and error.option == "encoding" and reading.options.encoding:
+        error = Unclear("encoding", f"it is not text in {reading.options.encoding}; name its encoding")
+    problem = Problem.of(_storable(reading.source.name), line, error)
+    return problem._replace(cause=_storable(problem.cause))
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode().replace("\0", "")
