@@ -80,6 +80,14 @@ def test_it_is_written_in_the_units_of_its_editor():
     ]
 
 
+def test_every_row_is_written_with_the_same_keys():
+    documents = [marked("🚲 [Velora|ORG]", id="1", meta={"year": 1}, comments=(Comment("Hm"),)), marked("None")]
+
+    first, second = map(json.loads, written(documents, "doccano")[0].splitlines())
+
+    assert first.keys() == second.keys()
+
+
 def test_a_file_for_each_member_gives_a_sheet_for_each():
     def member(*labels, comments=()):
         return lines(

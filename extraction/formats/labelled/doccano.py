@@ -27,7 +27,8 @@ from extraction.formats.losses import Writing, as_pairs, count_losses
 from extraction.formats.records import OFFSET_UNITS, Reading, Record
 
 _MARKS = ("entities", "label", "labels", "annotations", "cats")
-_KEYS = (*_MARKS, "id", "relations", "Comments", "annotation_approver", "offset_unit", "suggestions")
+_KEYS = (*_MARKS, "id", "relations", "Comments", "annotation_approver")
+_OURS = "ieweb"  # in the metadata: what doccano has no place for
 
 
 class _Mark(NamedTuple):
@@ -77,19 +78,22 @@ def _marks(row: Json) -> list[_Mark]:
 
 def _document(reading: Reading, row: Json, column: str, guesser: UnitGuesser) -> Document:
     text, marks = get(row, column, str), _marks(row)
-    stated = row["offset_unit"] if row.get("offset_unit") in tuple(OFFSET_UNITS) else ""
+    meta = meta_of(row, column, *_KEYS)
+    ours = meta.pop(_OURS) if isinstance(meta.get(_OURS), dict) else {}
+    marks += [_Mark(None, label) for label in get(ours, "document_labels", list, [])]
+    stated = ours["offset_unit"] if ours.get("offset_unit") in tuple(OFFSET_UNITS) else ""
     converted = iter(guesser.converted(text, [mark.offsets for mark in marks if mark.offsets], stated))
     by_user: dict[str, list[tuple[Pair | None, _Mark]]] = {}
     for mark in marks:
         user = "" if mark.user is None else teams.annotator_called(mark.user)
         by_user.setdefault(user, []).append((mark.offsets and next(converted), mark))
     guesses = Markings(text, reading.notes)
-    for span in objects(row, "suggestions"):
+    for span in objects(ours, "suggestions"):
         guesses.add_span(None, *span_fields(span, text, 1.0))
     comments = (own.get("comment") if isinstance(own, dict) else own for own in get(row, "Comments", list, []))
     base = guesses.document(
         id=id_of(row.get("id")),
-        meta=meta_of(row, column, *_KEYS),
+        meta=meta,
         comments=tuple(comment_of(comment, "") for comment in comments),
     )
     return teams.combined(base, [_sheet(reading, row, text, user, own) for user, own in (by_user or {"": []}).items()])
@@ -110,14 +114,17 @@ def _sheet(reading: Reading, row: Json, text: str, user: str, own: list[tuple[Pa
 
 
 def write(documents: Iterable[Document], writing: Writing) -> Iterator[str]:
-    """In UTF-16 units, as its editor counts. A project there takes either triples or entities with relations."""
+    """In UTF-16 units, as its editor counts. A project there takes either triples or entities with relations.
+
+    Every row has the same keys, or doccano refuses the whole file. So whatever varies is under "meta".
+    """
     losses = writing.losses
     for document in documents:
         count_losses(document, losses, holds=("relations", "suggestions", "document labels", "comments", "meta"))
         convert = to_utf16(document.text)
         spans = [span[:3] for span in document.spans]
         spans = [(convert(start), convert(end), label) for start, end, label in spans] if convert else spans
-        row: Json = ({} if document.id is None else {"id": document.id}) | {"text": document.text}
+        row: Json = {"id": document.id or "", "text": document.text}
         if writing.has_relations:
             row["entities"] = [
                 {"id": number, "label": label, "start_offset": start, "end_offset": end}
@@ -129,12 +136,10 @@ def write(documents: Iterable[Document], writing: Writing) -> Iterator[str]:
             ]
         else:
             row["label"] = spans
-        extras = {
-            "cats": sorted(document.document_labels),
-            "Comments": [comment.text for comment in document.comments],
-            "suggestions": [span_to_json(span) for span in document.suggestions],
+        ours = {
             "offset_unit": convert and "utf-16",
+            "document_labels": sorted(document.document_labels),
+            "suggestions": [span_to_json(span) for span in document.suggestions],
         }
-        clashing = {key: value for key, value in document.meta.items() if key in (*_KEYS, "text", "data", "meta")}
-        meta = {key: value for key, value in document.meta.items() if key not in clashing}
-        yield as_line(row | {key: extra for key, extra in (extras | {"meta": clashing}).items() if extra} | meta)
+        meta = {**document.meta, _OURS: own} if (own := {key: ours[key] for key in ours if ours[key]}) else document.meta
+        yield as_line(row | {"Comments": [comment.text for comment in document.comments], "meta": meta})
