@@ -83,7 +83,7 @@ def _database() -> dict[str, Any]:
     sqlite = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
     }
     postgresql = {"pool": {"min_size": 1, "max_size": 16, "timeout": 10}}
     database["OPTIONS"] = (sqlite if "sqlite" in database["ENGINE"] else postgresql) | database.get("OPTIONS", {})

@@ -1,10 +1,13 @@
 """Inserts plain rows. Django's bulk_create makes an object of each, and takes ten times as long."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
+
+_ROWS_A_STATEMENT = 200
 
 
 def reserve_ids(table: type[Model], count: int) -> Sequence[int]:
@@ -56,5 +59,9 @@ def insert(table: type[Model], columns: str, rows: Iterable[Sequence[Any]], usin
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", rows)  # type: ignore[arg-type]
+            return
+        # SQLite spends most of a small insert on starting and ending the statement.
+        waiting, marks = iter(rows), f"({', '.join('?' * len(names))})"
+        while batch := list(islice(waiting, _ROWS_A_STATEMENT)):
+            statement = f"INSERT INTO {target} VALUES {', '.join([marks] * len(batch))}"
+            connection.connection.execute(statement, list(chain.from_iterable(batch)))

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from annotate.actions.accounts import annotator_called
@@ -27,6 +27,17 @@ from extraction.document import Document, Span
 
 _IMPORTED = Origin.IMPORTED.value
 _SHEET_COLUMNS = "is_blind state finished_by_id complete_labels complete_relations comments revision imported_by_id"
+_PLAIN_SPANS = StoredSpan, "id sheet_id author_id start end label_id origin"
+_SPANS = StoredSpan, f"{_PLAIN_SPANS[1]} note twin fragments attributes"
+_REJECTIONS = Rejection, "sheet_id author_id start end label_id"
+_LABELS = SheetLabel, "sheet_id author_id label_id"
+_RELATIONS = StoredRelation, "id sheet_id author_id type_id origin attributes note"
+_ARGUMENTS = Argument, "relation_id role_id span_id inner_id"
+_RELATION_REJECTIONS = RelationRejection, "sheet_id author_id type_id places"
+_MARKS = _PLAIN_SPANS, _SPANS, _REJECTIONS, _LABELS, _RELATIONS, _ARGUMENTS, _RELATION_REJECTIONS
+
+Values = tuple[Any, ...]
+Rows = dict[tuple[Any, str], list[Values]]  # by table and columns
 
 
 class Target(NamedTuple):
@@ -103,14 +114,14 @@ class Shelf:
         self.suggest(shared)
 
     def _add_sheets(self, targets: Sequence[Target], revision: int, *, are_shared: bool) -> None:
-        def row(document: Document, document_id: int, sheet_id: int) -> tuple[Any, ...]:
+        def row(document: Document, document_id: int, sheet_id: int) -> Values:
             lot, annotator = draw_lot(), None if are_shared else self.users[document.annotator]
             values = self._sheet_values(document, are_shared and lot < self.project.blind_below, revision)
             return sheet_id, self.project.pk, document_id, annotator, lot, *values
 
         insert(Sheet, f"id project_id document_id annotator_id lot {_SHEET_COLUMNS}", [row(*each) for each in targets])
 
-    def _sheet_values(self, sheet: Document, is_drawn_blind: bool, revision: int) -> tuple[Any, ...]:
+    def _sheet_values(self, sheet: Document, is_drawn_blind: bool, revision: int) -> Values:
         """Annotators' own sheets wait for a curator, unless the shared one has been filled already."""
         has_work, types = sheet.has_work, self.types.keys() & (sheet.complete_relations or ())
         return (
@@ -125,68 +136,63 @@ class Shelf:
         )
 
     def _add_marks(self, targets: Sequence[Target]) -> None:
-        span_ids = iter(reserve_ids(StoredSpan, sum(len(each.document.spans) for each in targets)))
-        relation_ids = iter(reserve_ids(StoredRelation, sum(len(each.document.relations) for each in targets)))
-        labels, rows = self.labels, {table: list[tuple[Any, ...]]() for table in _COLUMNS}
+        span_ids = reserve_ids(StoredSpan, sum(len(each.document.spans) for each in targets))
+        relation_ids = reserve_ids(StoredRelation, sum(len(each.document.relations) for each in targets))
+        rows: Rows = {kind: [] for kind in _MARKS}
+        spans_taken = relations_taken = 0
         for sheet, _, pk in targets:
-            by = self.users.get(sheet.annotator, self.change.author_id)
-            twins = _twins(sheet.spans)
-            spans = [
-                (next(span_ids), pk, by, start, end, labels[label], _IMPORTED, note)
-                + (
-                    (twins.get(number, 0), _json(fragments), _json(attributes))
-                    if fragments or attributes
-                    else (0, None, None)
-                )
-                for number, (start, end, label, _, fragments, attributes, note) in enumerate(sheet.spans)
-            ]
-            rows[StoredSpan] += spans
-            rows[Rejection] += [(pk, by, *span[:2], labels[span.label]) for span in sheet.rejected]
-            rows[SheetLabel] += [(pk, by, self.document_labels[name]) for name in sorted(sheet.document_labels)]
-            ids = [next(relation_ids) for _ in sheet.relations]
-            for id, (type, _, attributes, note, _) in zip(ids, sheet.relations, strict=True):
-                rows[StoredRelation].append((id, pk, by, self.types[type], _IMPORTED, _json(attributes), note))
-            rows[Argument] += self._arguments(sheet, ids, spans) if ids else ()
-            for type, places in sheet.rejected_relations:
-                packed = [[start, end, labels[label]] for start, end, label in places]
-                rows[RelationRejection].append((pk, by, self.types[type], _json(packed)))
-        for table, own in rows.items():
+            whose = pk, self.users.get(sheet.annotator, self.change.author_id)
+            spans = span_ids[spans_taken : (spans_taken := spans_taken + len(sheet.spans))]
+            relations = relation_ids[relations_taken : (relations_taken := relations_taken + len(sheet.relations))]
+            self._list_spans(rows, sheet.spans, spans, whose)
+            self._list_relations(rows, sheet, relations, spans, whose)
+            for span in sheet.rejected:
+                rows[_REJECTIONS].append((*whose, span.start, span.end, self.labels[span.label]))
+            for name in sorted(sheet.document_labels):
+                rows[_LABELS].append((*whose, self.document_labels[name]))
+        for (table, columns), own in rows.items():
             if own:
-                insert(table, _COLUMNS[table], own)
+                insert(table, columns, own)
 
-    def _arguments(
-        self, sheet: Document, ids: list[int], spans: Sequence[tuple[Any, ...]]
-    ) -> Iterator[tuple[Any, ...]]:
-        for id, relation in zip(ids, sheet.relations, strict=True):
-            for role, fillers in relation.args.items():
-                for span, inner in zip(fillers, relation.inner.get(role, [None] * len(fillers)), strict=True):
-                    yield id, self.roles[relation.label][role], spans[span][0], None if inner is None else ids[inner]
+    def _list_spans(self, rows: Rows, spans: Sequence[Span], ids: Sequence[int], whose: Values) -> None:
+        labels, plain, twins, (sheet_id, by) = self.labels, rows[_PLAIN_SPANS], _twins(spans), whose
+        for id, (start, end, label, _, fragments, attributes, note) in zip(ids, spans, strict=True):
+            row = id, sheet_id, by, start, end, labels[label], _IMPORTED
+            if fragments or attributes or note:
+                twin = twins.get((start, end, label, fragments), 0)
+                rows[_SPANS].append((*row, note, twin, _json(fragments), _json(attributes)))
+            else:
+                plain.append(row)
+
+    def _list_relations(
+        self, rows: Rows, sheet: Document, ids: Sequence[int], spans: Sequence[int], whose: Values
+    ) -> None:
+        for id, (type, args, attributes, note, inner) in zip(ids, sheet.relations, strict=True):
+            rows[_RELATIONS].append((id, *whose, self.types[type], _IMPORTED, _json(attributes), note))
+            for role, fillers in args.items():
+                for span, other in zip(fillers, inner.get(role, [None] * len(fillers)), strict=True):
+                    rows[_ARGUMENTS].append(
+                        (id, self.roles[type][role], spans[span], None if other is None else ids[other])
+                    )
+        for type, places in sheet.rejected_relations:
+            packed = [[start, end, self.labels[label]] for start, end, label in places]
+            rows[_RELATION_REJECTIONS].append((*whose, self.types[type], _json(packed)))
 
 
-_COLUMNS: dict[Any, str] = {
-    StoredSpan: "id sheet_id author_id start end label_id origin note twin fragments attributes",
-    Rejection: "sheet_id author_id start end label_id",
-    SheetLabel: "sheet_id author_id label_id",
-    StoredRelation: "id sheet_id author_id type_id origin attributes note",
-    Argument: "relation_id role_id span_id inner_id",
-    RelationRejection: "sheet_id author_id type_id places",
-}
-
-
-def _document_values(document: Document) -> tuple[Any, ...]:
+def _document_values(document: Document) -> Values:
     text, original = document.text, document.original.as_posix() if document.original else ""
     as_json = _json(document.meta, "{}"), _json(document.page_starts, "[]"), _json(document.elements, "[]")
     return document.id, len(text), text, original, *as_json
 
 
-def _twins(spans: Sequence[Span]) -> dict[int, int]:
-    """By position, for discontinuous spans: how many with the same place go before. A whole one goes first."""
-    if not (split := [number for number, span in enumerate(spans) if span.fragments]):
+def _twins(spans: Sequence[Span]) -> dict[Values, int]:
+    """For each discontinuous span, how many with the same place go before it. A whole one goes first."""
+    if not (split := [span for span in spans if span.fragments]):
         return {}
-    counts, twins = Counter(span.place for span in spans if not span.fragments), {}
-    for number in split:
-        twins[number] = counts[spans[number].place]
-        counts[spans[number].place] += 1
+    counts, twins = Counter(span.place for span in spans if not span.fragments), dict[Values, int]()
+    for span in split:
+        twins[*span.place, span.fragments] = counts[span.place]
+        counts[span.place] += 1
     return twins
 
 

@@ -38,8 +38,10 @@ class StoredSpan(Placed):
     origin = models.CharField(max_length=8, choices=Origin)
     fragments = models.JSONField(null=True)
     attributes = models.JSONField(null=True)
-    note = models.TextField(blank=True)
-    twin = models.SmallIntegerField(default=0)  # tells apart imported spans that differ only in their fragments
+    note = models.TextField(blank=True, default="", db_default="")
+    twin = models.SmallIntegerField(
+        default=0, db_default=0
+    )  # tells apart imported spans that differ only in their fragments
 
     class Meta(Placed.Meta):
         constraints = [

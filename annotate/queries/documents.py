@@ -1,57 +1,52 @@
 """Stored sheets as Documents. Labels, relation types and roles are named by their ids; Names spells them out."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
 
 from annotate.models import Argument, Label, Rejection, Sheet, SheetLabel, StoredSpan, Suggestions
 from extraction.batches import in_batches
 from extraction.document import Comment, Document, Relation, Span
 from extraction.overlaps import clear_of
 
-_PAGE = 500
-_SHEET = (
-    "pk",
-    "state",
-    "complete_labels",
-    "complete_relations",
-    "document__public_id",
-    "document__meta",
-    "document__text",
-    "comments",
-)
+_PAGE = 2_000
+# Most sheets have the same few values in these, so they are read as text and decoded once.
+_REPEATED = [Cast(name, TextField()) for name in ("complete_labels", "complete_relations", "comments")]
+_SHEET = ("pk", "state", *_REPEATED, "document__public_id", "document__meta", "document__text")
+
+
+def among(ids: Iterable[int]) -> RawSQL:
+    """For `__in`. Django takes longer to check a long list than the database does to answer it."""
+    return RawSQL(", ".join(map("{:d}".format, ids)) or "NULL", [])
 
 
 def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, Document]:
     """By sheet id, in the order given, with people's annotations only."""
     # States are read first: a sheet that is finished meanwhile must not look done with some of its spans missing.
-    sheets = {row[0]: row[1:] for row in Sheet.objects.filter(pk__in=sheet_ids).values_list(*_SHEET)}
-    spans: dict[int, list[Span]] = defaultdict(list)
-    positions: dict[int, int] = {}
-    columns = ("pk", "sheet", "start", "end", "label", "fragments", "attributes", "note")
-    rows = StoredSpan.objects.filter(sheet__in=sheet_ids).order_by("sheet", "start", "end", "label_id", "twin")
-    for pk, sheet, start, end, label, fragments, attributes, note in rows.values_list(*columns):
-        positions[pk], span = len(spans[sheet]), Span(start, end, str(label))
-        if fragments or attributes or note:
-            span = span._replace(fragments=tuple(map(tuple, fragments or ())), attributes=attributes or {}, note=note)
-        spans[sheet].append(span)
+    ids = among(sheet_ids)
+    sheets = {row[0]: row[1:] for row in Sheet.objects.filter(pk__in=ids).values_list(*_SHEET)}
+    spans, positions = _spans(ids)
     rejected = defaultdict(list)
     for sheet, start, end, label in (
-        Rejection.objects.filter(sheet__in=sheet_ids).order_by("pk").values_list(*columns[1:5])
+        Rejection.objects.filter(sheet__in=ids).order_by("pk").values_list("sheet", "start", "end", "label")
     ):
         rejected[sheet].append(Span(start, end, str(label)))
     document_labels = defaultdict(set)
-    for sheet, label in SheetLabel.objects.filter(sheet__in=sheet_ids).values_list("sheet", "label"):
+    for sheet, label in SheetLabel.objects.filter(sheet__in=ids).values_list("sheet", "label"):
         document_labels[sheet].add(str(label))
-    relations = _relations(sheet_ids, positions) if with_relations else {}
+    relations = _relations(ids, positions) if with_relations else {}
 
     def document(
-        sheet: int, state: Any, labels: list[int], types: list[int], id: str, meta: Any, text: str, comments: Any
+        sheet: int, state: Any, labels: str, types: str, comments: str, id: str, meta: Any, text: str
     ) -> Document:
         return Document(
             text,
@@ -61,16 +56,40 @@ def load(sheet_ids: Sequence[int], *, with_relations: bool = True) -> dict[int, 
             relations=tuple(relations.get(sheet, ())),
             rejected=tuple(rejected[sheet]),
             state=state,
-            comments=tuple(starmap(Comment, comments)),
+            comments=() if comments == "[]" else tuple(starmap(Comment, json.loads(comments))),
             document_labels=frozenset(document_labels[sheet]),
-            complete_labels=frozenset(map(str, labels)),
-            complete_relations=frozenset(map(str, types)),
+            complete_labels=_ids_in(labels),
+            complete_relations=_ids_in(types),
         )
 
     return {sheet: document(sheet, *sheets[sheet]) for sheet in sheet_ids if sheet in sheets}
 
 
-def _relations(sheet_ids: Sequence[int], positions: dict[int, int]) -> dict[int, list[Relation]]:
+@lru_cache(maxsize=256)
+def _ids_in(listed: str) -> frozenset[str]:
+    return frozenset(map(str, json.loads(listed)))
+
+
+def _spans(sheet_ids: RawSQL) -> tuple[dict[int, list[Span]], dict[int, int]]:
+    """By sheet, and each one's position there by its id. The few that have details get them in a second query."""
+    spans: dict[int, list[Span]] = defaultdict(list)
+    positions: dict[int, int] = {}
+    rows = StoredSpan.objects.filter(sheet__in=sheet_ids)
+    ordered = rows.order_by("sheet", "start", "end", "label_id", "twin")
+    for pk, sheet, start, end, label in ordered.values_list("pk", "sheet", "start", "end", "label"):
+        own = spans[sheet]
+        positions[pk] = len(own)
+        own.append(Span(start, end, str(label)))
+    described = rows.exclude(fragments__isnull=True, attributes__isnull=True, note="")
+    columns = "pk", "sheet", "start", "end", "label", "fragments", "attributes", "note"
+    for pk, sheet, start, end, label, fragments, attributes, note in described.values_list(*columns):
+        if pk in positions:
+            pieces = tuple(map(tuple, fragments or ()))
+            spans[sheet][positions[pk]] = Span(start, end, str(label), None, pieces, attributes or {}, note)
+    return spans, positions
+
+
+def _relations(sheet_ids: RawSQL, positions: dict[int, int]) -> dict[int, list[Relation]]:
     arguments = Argument.objects.filter(relation__sheet__in=sheet_ids).order_by("relation", "role_id", "pk")
     columns = ("relation__sheet", "relation__type", "relation__attributes", "relation__note", "role", "span", "inner")
     found: dict[int, dict[int, Relation]] = defaultdict(dict)

@@ -13,7 +13,7 @@ from django.utils.text import slugify
 
 from annotate.models import Fact, FactVerdict, Project, RelationRejection, RelationType, Sheet, User
 from annotate.queries import facts, schema
-from annotate.queries.documents import in_chunks, load, with_suggestions
+from annotate.queries.documents import among, in_chunks, load, with_suggestions
 from annotate.queries.names import Names
 from extraction.batches import in_batches
 from extraction.document import Document, Element, RejectedRelation
@@ -80,7 +80,7 @@ def in_full(
     project: Project, sheet_ids: Sequence[int], *, with_sheets: bool = False, suggested: set[int] | None = None
 ) -> dict[int, Document]:
     """Sheets with all that the native format holds, and with names for ids."""
-    shared = Sheet.objects.filter(pk__in=sheet_ids)
+    shared = Sheet.objects.filter(pk__in=among(sheet_ids))
     others = Sheet.objects.filter(document__in=shared.values("document"), annotator__isnull=False, revision__gt=0)
     private = list(others.order_by("pk").values_list("pk", "document")) if with_sheets else []
     loaded = load([*sheet_ids, *(pk for pk, _ in private)])
@@ -102,14 +102,14 @@ def spelled(project: Project, loaded: dict[int, Document]) -> dict[int, Document
 def _details(sheet_ids: list[int]) -> dict[int, dict[str, Any]]:
     """The fields of Document that only exports need, for the sheets that have any."""
     details: dict[int, dict[str, Any]] = defaultdict(dict)
-    sheets = Sheet.objects.filter(pk__in=sheet_ids)
+    sheets = Sheet.objects.filter(pk__in=among(sheet_ids))
     signed = sheets.filter(Q(annotator__isnull=False) | Q(finished_by__isnull=False))
     for pk, annotator, finisher in signed.values_list("pk", "annotator__username", "finished_by__username"):
         details[pk]["annotator"] = str(annotator or finisher).removesuffix(User.STAND_IN)
     laid_out = sheets.exclude(document__page_starts=[], document__elements=[])
     for pk, page_starts, elements in laid_out.values_list("pk", "document__page_starts", "document__elements"):
         details[pk] |= {"page_starts": tuple(page_starts), "elements": tuple(starmap(Element, elements))}
-    rejections = RelationRejection.objects.filter(sheet__in=sheet_ids).order_by("pk")
+    rejections = RelationRejection.objects.filter(sheet__in=among(sheet_ids)).order_by("pk")
     for pk, type, places in rejections.values_list("sheet", "type", "places"):
         rejected = RejectedRelation(str(type), tuple((start, end, str(label)) for start, end, label in places))
         details[pk]["rejected_relations"] = (*details[pk].get("rejected_relations", ()), rejected)

@@ -58,7 +58,10 @@ class Names:
         )
 
     def _spans(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
-        return tuple(Span(span.start, span.end, self.labels[span.label], *span[3:]) for span in spans)
+        labels = self.labels
+        return tuple(
+            [Span(start, end, labels[id], p, pieces, more, note) for start, end, id, p, pieces, more, note in spans]
+        )
 
 
 def called(name: str, rows: QuerySet[Row]) -> Row:

@@ -15,7 +15,7 @@ MAX_NESTING = 32
 
 Json = dict[str, Any]
 
-_DECODER = json.JSONDecoder()
+_DECODER, _ENCODER = json.JSONDecoder(), json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _ARRAY_OPENS = re.compile(
     r'\s*(\{\s*"(?:data|documents|examples|items|records|results|rows|tasks)"\s*:\s*)?\[(?=\s*[{"\]])'
@@ -48,7 +48,7 @@ def records_in(reading: Reading, parse: Callable[[Json], Document]) -> Iterator[
 
 
 def as_line(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, check_circular=False) + "\n"
+    return _ENCODER.encode(value) + "\n"
 
 
 def _parsed(line: str) -> Any:

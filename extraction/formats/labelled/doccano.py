@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from extraction.document import Document, check_name
 from extraction.errors import InputError
@@ -22,7 +22,7 @@ from extraction.formats.json_values import (
 from extraction.formats.labelled import teams
 from extraction.formats.labelled.markings import Markings
 from extraction.formats.labelled.native import comment_of, span_fields, span_to_json
-from extraction.formats.labelled.offsets import Pair, UnitGuesser, to_utf16
+from extraction.formats.labelled.offsets import Pair, UnitGuesser, to_utf16, units_differ
 from extraction.formats.losses import Writing, as_pairs, count_losses
 from extraction.formats.records import OFFSET_UNITS, Reading, Record
 
@@ -31,11 +31,8 @@ _KEYS = (*_MARKS, "id", "relations", "Comments", "annotation_approver")
 _OURS = "ieweb"  # in the metadata: what doccano has no place for
 
 
-class _Mark(NamedTuple):
-    offsets: Pair | None  # none for a label of the whole document
-    label: Any
-    id: Any = None
-    user: Any = None
+# Start and end, label, id, user. A label of the whole document has no offsets.
+_Mark = tuple[Pair | None, Any, Any, Any]
 
 
 def read(reading: Reading) -> Iterator[Record]:
@@ -48,69 +45,74 @@ def read(reading: Reading) -> Iterator[Record]:
     def whole_file() -> Iterator[tuple[str, list[Pair]]]:
         for _, row in objects_in(replace(reading)):
             with suppress(InputError):
-                if isinstance(row, dict):
-                    yield get(row, column, str), [mark.offsets for mark in _marks(row) if mark.offsets]
+                if isinstance(row, dict) and units_differ(text := get(row, column, str)):
+                    yield text, [mark[0] for mark in _marks(row) if mark[0]]
 
     guesser = UnitGuesser(whole_file, reading.options.offsets)
     return records_in(reading, lambda row: _document(reading, row, column, guesser))
 
 
 def _marks(row: Json) -> list[_Mark]:
-    found = []
-    for key in _MARKS:
-        for item in [row[key]] if isinstance(row.get(key), str) else get(row, key, list, []):
-            match item:
-                case [int(start), int(end), label]:
-                    found.append(_Mark((start, end), label))
-                case {"start_offset": _}:
-                    offsets = get(item, "start_offset", int), get(item, "end_offset", int)
-                    found.append(_Mark(offsets, item.get("label"), item.get("id"), item.get("user")))
-                case {"label": label} if "start" not in item:
-                    found.append(_Mark(None, label, None, item.get("user")))
-                case str():
-                    found.append(_Mark(None, item))
-                case _:
-                    raise InputError(
-                        f'each of "{key}" must be [start, end, label], or have start_offset and end_offset'
-                    )
+    found: list[_Mark] = []
+    for key in filter(row.__contains__, _MARKS):
+        for item in [row[key]] if isinstance(row[key], str) else get(row, key, list, []):
+            if type(item) is list and len(item) == 3 and type(item[0]) is type(item[1]) is int:
+                found.append(((item[0], item[1]), item[2], None, None))
+            else:
+                found.append(_mark(item, key))
     return found
+
+
+def _mark(item: Any, key: str) -> _Mark:
+    match item:
+        case {"start_offset": _}:
+            offsets = get(item, "start_offset", int), get(item, "end_offset", int)
+            return offsets, item.get("label"), item.get("id"), item.get("user")
+        case [start, end, label]:
+            return _mark({"start_offset": start, "end_offset": end, "label": label}, key)
+        case {"label": label} if "start" not in item:
+            return None, label, None, item.get("user")
+        case str():
+            return None, item, None, None
+    raise InputError(f'each of "{key}" must be [start, end, label], or have start_offset and end_offset')
 
 
 def _document(reading: Reading, row: Json, column: str, guesser: UnitGuesser) -> Document:
     text, marks = get(row, column, str), _marks(row)
     meta = meta_of(row, column, *_KEYS)
     ours = meta.pop(_OURS) if isinstance(meta.get(_OURS), dict) else {}
-    marks += [_Mark(None, label) for label in get(ours, "document_labels", list, [])]
+    marks += [(None, label, None, None) for label in get(ours, "document_labels", list, [])]
     stated = ours["offset_unit"] if ours.get("offset_unit") in tuple(OFFSET_UNITS) else ""
-    converted = iter(guesser.converted(text, [mark.offsets for mark in marks if mark.offsets], stated))
-    by_user: dict[str, list[tuple[Pair | None, _Mark]]] = {}
+    given = [mark[0] for mark in marks if mark[0]]
+    if (converted := guesser.converted(text, given, stated)) is not given:
+        offsets = dict(zip(given, converted, strict=True))
+        marks = [(pair and offsets[pair], *rest) for pair, *rest in marks]  # type: ignore[misc]
+    by_user: dict[str, list[_Mark]] = {}
     for mark in marks:
-        user = "" if mark.user is None else teams.annotator_called(mark.user)
-        by_user.setdefault(user, []).append((mark.offsets and next(converted), mark))
-    guesses = Markings(text, reading.notes)
+        by_user.setdefault("" if mark[3] is None else teams.annotator_called(mark[3]), []).append(mark)
+    comments = [own.get("comment") if isinstance(own, dict) else own for own in get(row, "Comments", list, [])]
+    common = {"id": id_of(row.get("id")), "meta": meta, "comments": tuple(comment_of(own, "") for own in comments)}
+    shared = Markings(text, reading.notes)
     for span in objects(ours, "suggestions"):
-        guesses.add_span(None, *span_fields(span, text, 1.0))
-    comments = (own.get("comment") if isinstance(own, dict) else own for own in get(row, "Comments", list, []))
-    base = guesses.document(
-        id=id_of(row.get("id")),
-        meta=meta,
-        comments=tuple(comment_of(comment, "") for comment in comments),
-    )
-    return teams.combined(base, [_sheet(reading, row, text, user, own) for user, own in (by_user or {"": []}).items()])
+        shared.add_span(None, *span_fields(span, text, 1.0))
+    if len(by_user) < 2:
+        return _sheet(shared, row, marks, annotator=next(iter(by_user), ""), **common)
+    sheets = [_sheet(Markings(text, reading.notes), row, own, annotator=user) for user, own in by_user.items()]
+    return teams.combined(shared.document(**common), sheets)
 
 
-def _sheet(reading: Reading, row: Json, text: str, user: str, own: list[tuple[Pair | None, _Mark]]) -> Document:
+def _sheet(sheet: Markings, row: Json, marks: list[_Mark], **fields: Any) -> Document:
     """A row with no marks may be one that no one has opened, so it is not done."""
-    sheet, labels = Markings(text, reading.notes), set()
-    for offsets, (_, label, id, _) in own:
+    labels = set()
+    for offsets, label, id, _ in marks:
         label = str(label) if type(label) is int else label  # version 1.0 writes its own ids of labels
         if offsets:
-            sheet.add_span(str(id), *offsets, label)
+            sheet.add_span(None if id is None else str(id), offsets[0], offsets[1], label)
         else:
             labels.add(check_name(label, "a label"))
     for relation in objects(row, "relations"):
         sheet.add_pair(relation.get("type"), str(relation.get("from_id", "")), str(relation.get("to_id", "")))
-    return sheet.document(state="done" if sheet.spans else "open", document_labels=frozenset(labels), annotator=user)
+    return sheet.document(state="done" if sheet.spans else "open", document_labels=frozenset(labels), **fields)
 
 
 def write(documents: Iterable[Document], writing: Writing) -> Iterator[str]:
@@ -141,5 +143,7 @@ def write(documents: Iterable[Document], writing: Writing) -> Iterator[str]:
             "document_labels": sorted(document.document_labels),
             "suggestions": [span_to_json(span) for span in document.suggestions],
         }
-        meta = {**document.meta, _OURS: own} if (own := {key: ours[key] for key in ours if ours[key]}) else document.meta
+        meta = (
+            {**document.meta, _OURS: own} if (own := {key: ours[key] for key in ours if ours[key]}) else document.meta
+        )
         yield as_line(row | {"Comments": [comment.text for comment in document.comments], "meta": meta})

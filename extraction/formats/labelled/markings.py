@@ -35,19 +35,19 @@ class Markings:
         self._relations: dict[Hashable, tuple[Relation, Mapping[str, Sequence[Hashable]]]] = {}
 
     def checked(self, start: int, end: int, label: object, *rest: Any) -> Span:
-        if type(start) is not int or type(end) is not int:
-            raise InputError("a span's offsets must be whole numbers")
         check_offsets(start, end, self.text)
         return Span(start, end, _names(label if type(label) is str else "")[0], *rest)
 
     def add_span(self, key: Hashable, start: int, end: int, label: object, *rest: Any) -> None:
         """`rest` are the other fields of Span. Spans with one place and the same pieces become one."""
-        span = self.checked(start, end, label, *rest)
+        check_offsets(start, end, self.text)
+        name, identity = _names(label if type(label) is str else "")
+        span = Span(start, end, name, *rest)
         if span.probability is not None:
             self.suggestions.append(span)
             self._span_keys.setdefault(key, None)
             return
-        number = self._numbers.setdefault((start, end, _names(span.label)[1], span.fragments), len(self.spans))
+        number = self._numbers.setdefault((start, end, identity, span.fragments), len(self.spans))
         self._span_keys.setdefault(key, number)
         if number == len(self.spans):
             self.spans.append(span)
@@ -97,6 +97,8 @@ class Markings:
 
     def _linked(self) -> tuple[Relation, ...]:
         """Without repeats, and with each inner relation's position in place of its key."""
+        if not self._relations:
+            return ()
         kept: dict[str, tuple[int, Relation, Mapping[str, Sequence[Hashable]]]] = {}
         positions: dict[Hashable, int | None] = {None: None}
         for key, (relation, inner) in self._relations.items():

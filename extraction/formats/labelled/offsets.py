@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from extraction.errors import InputError, Unclear
 from extraction.formats.records import OFFSET_UNITS
@@ -15,6 +15,9 @@ Pair = tuple[int, int]
 Converter = Callable[[int], int]  # to code points; negative where that would cut a character
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_BEYOND_LATIN = re.compile("[\u0300-\U0010ffff]")
+_JOINING = ("Mn", "Mc", "Me", "Cf")
+_MOST_VOTES = 1_000
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff]")
 
 
@@ -35,6 +38,14 @@ def converter(text: str, unit: str) -> Converter:
             starts = [0, *accumulate(map(len, regex.findall(r"\X", text)))]
             return lambda offset: starts[offset] if 0 <= offset < len(starts) else -1
     return int
+
+
+def units_differ(text: str) -> bool:
+    """Whether it has a character that takes two UTF-16 units, or that can join another in one grapheme."""
+    rare = () if text.isascii() else set(_BEYOND_LATIN.findall(text))
+    return "\r\n" in text or any(
+        own > "\uffff" or "\u1100" <= own <= "\u11ff" or unicodedata.category(own) in _JOINING for own in rare
+    )
 
 
 def to_utf16(text: str) -> Converter | None:
@@ -65,10 +76,11 @@ class UnitGuesser:
     """For files that do not quote their spans. A unit is plausible if every span then starts and ends with a word."""
 
     def __init__(self, whole_file: Callable[[], Iterable[tuple[str, list[Pair]]]], given: str) -> None:
+        """`whole_file` gives the text and offsets of each document where the units differ."""
         self._whole_file, self._given = whole_file, given
 
     def converted(self, text: str, pairs: list[Pair], stated: str = "") -> list[Pair]:
-        if not pairs or (text.isascii() and "\r" not in text):
+        if not pairs or not units_differ(text):
             return pairs
         if unit := self._given or stated:
             return _fitting(text, pairs, unit) or _refuse(text, unit)
@@ -90,8 +102,8 @@ class UnitGuesser:
     def _votes(self) -> Counter[frozenset[str]]:
         """How often each set of units is plausible, among the documents where the unit matters."""
         votes: Counter[frozenset[str]] = Counter()
-        for text, pairs in self._whole_file():
-            if pairs and not (text.isascii() and "\r" not in text):
+        for text, pairs in islice(self._whole_file(), _MOST_VOTES):
+            if pairs:
                 readings = _readings(text, pairs).items()
                 votes[frozenset(unit for unit, own in readings if all(_is_clean(text, pair) for pair in own))] += 1
         return votes
@@ -142,7 +154,7 @@ def _is_clean(text: str, pair: Pair) -> bool:
 
 
 def _is_inside_a_word(before: str, after: str) -> bool:
-    if unicodedata.category(after) in ("Mn", "Mc", "Me", "Cf"):
+    if unicodedata.category(after) in _JOINING:
         return True
     is_letter = before.isalnum() or unicodedata.category(before) in ("Mn", "Mc")
     return is_letter and after.isalnum() and not _UNSPACED.search(before + after)
