@@ -21,7 +21,7 @@ from extraction.overlaps import clear_of
 _PAGE = 2_000
 # Most sheets have the same few values in these, so they are read as text and decoded once.
 _REPEATED = [Cast(name, TextField()) for name in ("complete_labels", "complete_relations", "comments")]
-_SHEET = ("pk", "state", *_REPEATED, "document__public_id", "document__meta", "document__text")
+_SHEET: tuple[Any, ...] = ("pk", "state", *_REPEATED, "document__public_id", "document__meta", "document__text")
 
 
 def among(ids: Iterable[int]) -> RawSQL:
