@@ -4,6 +4,7 @@ import pypdfium2
 import pytest
 
 from extraction.document import page_at
+from extraction.formats.prose.typesetting import Line, without_running_lines
 from tests.formats.files import pdf, read
 
 PAGES = (
@@ -28,6 +29,14 @@ def test_hyphenation_is_mended_and_running_lines_are_dropped():
     )
     words = "Velora", "Norvik", "Tarnby"
     assert [page_at(document.page_starts, document.text.index(word)) for word in words] == [1, 2, 3]
+
+
+def test_a_short_chapters_running_title_goes_too():
+    pages = [
+        [Line(f"{title} {n}", 0.05, 0.01, 0.5), Line("Body", 0.5, 0.01, 0.5)] for n, title in enumerate("AAABCC", 7)
+    ]
+
+    assert without_running_lines(pages) == [lines[1:] for lines in pages]
 
 
 def test_lines_that_repeat_in_the_body_are_kept():

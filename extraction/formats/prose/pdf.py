@@ -10,7 +10,7 @@ from functools import cache
 from threading import Lock
 
 import pypdfium2 as pdfium
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
+from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE, FPDFText_GetCharIndexFromTextIndex
 
 from extraction.document import MAX_TEXT_LENGTH, Document, check_text
 from extraction.errors import InputError, Unclear
@@ -75,18 +75,25 @@ def _pages(reading: Reading, pdf: pdfium.PdfDocument) -> tuple[list[list[Line]],
 
 
 def _lines(page: pdfium.PdfPage) -> list[Line]:
-    lines, (_, bottom, _, top) = [], page.get_bbox()
+    lines, position, (_, bottom, _, top) = [], 0, page.get_bbox()
     with closing(page.get_textpage()) as layer:
-        position = 0
+
+        def box_of(before: str) -> tuple[float, float, float, float]:
+            """Of the character that follows this much of the line."""
+            character = FPDFText_GetCharIndexFromTextIndex(layer, position + _units(before))
+            return layer.get_charbox(min(max(character, 0), layer.count_chars() - 1), loose=True)
+
         for piece in _LINE_END.split(layer.get_text_range(errors="replace")):
             if words := _UNPRINTABLE.sub("", piece.translate(_PLAIN)).strip():
-                first = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(
-                    layer, position + len(piece) - len(piece.lstrip())
-                )
-                _, low, _, high = layer.get_charbox(min(max(first, 0), layer.count_chars() - 1), loose=True)
-                lines.append(Line(words, (top - low) / (top - bottom), (high - low) / (top - bottom)))
-            position += len(piece.encode("utf-16-le")) // 2
+                left, low, _, high = box_of(piece[: len(piece) - len(piece.lstrip())])
+                width = abs(box_of(piece.rstrip()[:-1])[2] - left)
+                lines.append(Line(words, *(size / (top - bottom) for size in (top - low, high - low, width))))
+            position += _units(piece)
     return lines
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
 
 
 def _is_scan(page: pdfium.PdfPage, text_length: int) -> bool:
@@ -116,9 +123,9 @@ def _recognised(page: pdfium.PdfPage, language: str) -> list[Line]:
     except subprocess.SubprocessError:
         raise InputError("Tesseract failed on them") from None
     lines: list[Line] = []
-    for level, *_, top, _, tall, _, word in (row.split("\t") for row in table.split("\n")[1:] if row):
+    for level, *_, top, wide, tall, _, word in (row.split("\t") for row in table.split("\n")[1:] if row):
         if level == "4":
-            lines.append(Line("", (int(top) + int(tall)) / height, int(tall) / height))
+            lines.append(Line("", (int(top) + int(tall)) / height, int(tall) / height, int(wide) / height))
         elif level == "5":
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {word}".strip())
     return [line for line in lines if line.text]
