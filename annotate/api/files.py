@@ -88,7 +88,7 @@ def preview_upload(call: Call, id: int) -> Any:
         "documents": [with_suggestions_apart(each.document) for each in preview.documents],
         "formats": list(preview.formats),
         "columns": preview.columns,
-        "problems": [*map(str, preview.problems)],
+        "problems": preview.told_problems,
         "questions": sorted(preview.questions),
         "notes": preview.told_notes,
     }

@@ -7,7 +7,7 @@ from annotate.models import Job
 from extraction.errors import InputError
 from extraction.formats.losses import told
 from extraction.formats.reading import Reader
-from extraction.formats.records import Options, Problem
+from extraction.formats.records import Options, Problem, grouped
 from extraction.formats.sources import unpacked
 
 PROBLEMS_LISTED = 1_000
@@ -18,10 +18,10 @@ def import_upload(job: Job) -> Generator[float, None, str]:
         raise InputError("Its files are gone. Upload them again.")
 
     def report(problem: Problem) -> None:
-        if len(job.problems) < PROBLEMS_LISTED:
-            job.problems.append(str(problem))
+        if len(problems) < PROBLEMS_LISTED:
+            problems.append(problem)
 
-    run, job.problems = Import(report), []
+    run, problems = Import(report), list[Problem]()
     with unpacked(upload.sources(), run.notes) as (sources, unopened):
         for problem in unopened:
             run.take(problem)
@@ -32,7 +32,9 @@ def import_upload(job: Job) -> Generator[float, None, str]:
                 yield reader.share_done() / 2
         if run.intake.total:
             yield from (0.5 + share / 2 for share in run.store(job.project, by=job.author, edit_id=UUID(job.subject)))
-    job.notes = told(run.notes)[:PROBLEMS_LISTED]
+    job.problems, job.notes = grouped(problems), told(run.notes)[:PROBLEMS_LISTED]
+    if unlisted := run.problem_count - len(problems):
+        job.problems.append(f"And {unlisted:,} more, which ieweb import lists in full.")
     if not run.outcomes:
         raise InputError(run.summary())
     return run.summary()

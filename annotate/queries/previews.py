@@ -14,11 +14,11 @@ from extraction.document import Document, normalised
 from extraction.formats.catalogue import FORMATS
 from extraction.formats.losses import told
 from extraction.formats.reading import Found, Reader
-from extraction.formats.records import Options, Problem
+from extraction.formats.records import Options, Problem, grouped
 from extraction.formats.sources import unpacked
 from extraction.overlaps import longest_first
 
-SHOWN, PROBLEMS_SHOWN, LENGTH_SHOWN = 5, 5, 700
+SHOWN, PROBLEMS_SHOWN, LENGTH_SHOWN = 5, 8, 700
 SECONDS = 0.3  # of reading on past those shown, in search of problems
 
 
@@ -36,6 +36,10 @@ class Preview:
     @property
     def format_titles(self) -> list[str]:
         return [FORMATS[format].title for format in self.formats]
+
+    @property
+    def told_problems(self) -> list[str]:
+        return grouped(self.problems)
 
     @property
     def told_notes(self) -> list[str]:

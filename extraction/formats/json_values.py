@@ -126,6 +126,8 @@ def probability_of(value: object, key: str) -> float:
 def id_of(value: object) -> str | None:
     if value is None or value == "":
         return None
+    if type(value) is float and value.is_integer():
+        value = int(value)
     if type(value) not in (str, int) or len(str(value)) > MAX_ID_LENGTH or not str(value).isprintable():
         check_characters(str(value))
         raise InputError(f'"id" must be a whole number, or one line of at most {MAX_ID_LENGTH} characters')

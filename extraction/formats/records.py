@@ -68,6 +68,17 @@ class Problem(NamedTuple):
         return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
 
 
+def grouped(problems: Iterable[Problem]) -> list[str]:
+    """One message for all of a file's lines that share a cause."""
+    lines: dict[Problem, list[str]] = {}
+    for problem in problems:
+        lines.setdefault(problem._replace(line=0), []).extend([str(problem.line)] if problem.line else [])
+    return [
+        f"{problem} (lines {', '.join(own)})" if len(own) > 1 else str(problem._replace(line=int(own[0]) if own else 0))
+        for problem, own in lines.items()
+    ]
+
+
 @dataclass
 class Reading:
     """One file, while it is read."""

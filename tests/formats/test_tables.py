@@ -76,6 +76,21 @@ def test_awkward_texts(content, texts):
     assert read(content, "a.csv").texts == texts
 
 
+@pytest.mark.parametrize(
+    "dates", ["03/04/2024;13/04/2024", "4/3/2024;4/13/2024", "3.4.2024;13.04.2024", "3 Apr 2024;April 13, 2024"]
+)
+def test_dates_in_any_spelling(dates):
+    found = read("text;Date\n" + "".join(f"A note;{own}\n" for own in dates.split(";")), "a.csv").only_good()
+
+    assert [document.meta["date"] for document in found] == ["2024-04-03", "2024-04-13"]
+
+
+def test_a_date_that_could_be_either_is_not_guessed():
+    result = read("text,date\nA note,03/04/2024", "a.csv")
+
+    assert (result.one.meta, ["either way round" in note for note in result.notes]) == ({"date": "03/04/2024"}, [True])
+
+
 def test_a_quote_escaped_with_a_backslash_is_named():
     _, [problem], _ = read('text\n"a 6\\" pipe"', "a.csv")
 

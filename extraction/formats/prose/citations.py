@@ -11,7 +11,7 @@ from extraction.errors import InputError, Unclear
 from extraction.formats.json_values import id_of, storable
 from extraction.formats.records import Reading, Record, record
 
-_FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,3}-(?: (.*)|\s*$)", re.DOTALL)
+_FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3})[ \xa0]{0,3}[-–](?:\s(.*)|$)", re.DOTALL)
 _MONTHS = {name.lower(): number for number, name in enumerate(month_abbr) if name}
 _LISTS = ("authors", "keywords")
 

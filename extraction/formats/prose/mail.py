@@ -51,7 +51,7 @@ def _document(reading: Reading, content: bytes) -> Document:
         raise InputError(f"the message is larger than {MAX_MESSAGE_BYTES // 10**6} MB")
     try:
         message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
-        meta = {key: check_characters(str(message[name])) for name, key in _HEADERS.items() if message[name]}
+        meta = {key: check_characters(str(message[name]).strip()) for name, key in _HEADERS.items() if message[name]}
         id, body = str(message["message-id"] or "").strip("<> \t"), _body(reading, message)
         reading.notes["attachments passed over"] += sum(bool(part.get_filename()) for part in message.walk())
     except (AttributeError, IndexError, LookupError, RecursionError, TypeError) as error:

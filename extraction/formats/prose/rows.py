@@ -7,6 +7,7 @@ from itertools import chain, islice
 from extraction.document import Document, check_text, normalised
 from extraction.errors import InputError, Unclear
 from extraction.formats.columns import TEXT_NAMES, key_called, text_column
+from extraction.formats.dates import date_reader
 from extraction.formats.json_values import id_of
 from extraction.formats.records import Reading, Record, record
 from extraction.formats.tables import Table, only_column, tables_in
@@ -45,14 +46,19 @@ def _records(reading: Reading, table: Table) -> Iterator[Record]:
     column = only_column(
         table.header, text_column(reading, [names, *(row for _, row in sample if isinstance(row, dict))])
     )
-    id_column = key_called("id", names)
+    id_column, date_column = key_called("id", names), key_called("date", names)
+    as_date = date_reader(
+        [row.get(date_column, "").strip() for _, row in sample if isinstance(row, dict)], reading.notes
+    )
 
     def document(row: dict[str, str]) -> Document:
         text = check_text(row.pop(column, "").strip())
+        if date_column in row:
+            row[date_column] = as_date(row[date_column].strip())
         meta = {normalised(name): cell.strip() for name, cell in row.items() if name != id_column}
         if len(meta) < len(row) - (id_column in row):  # names that differ only in letter case
             meta = {name: cell.strip() for name, cell in row.items() if name != id_column}
-        return Document(text, id_of(row.get(id_column, "").strip()), meta)
+        return Document(text, id_of(re.sub(r"^(\d+)\.0$", r"\1", row.get(id_column, "").strip())), meta)
 
     for line, row in chain(sample, table.rows):
         yield (line, row) if isinstance(row, InputError) else record(line, document, row)

@@ -45,7 +45,8 @@ function hint({ linking, growing, schema, sheet: { view, confirmed } }, open) {
   if (linking) return "Click the span to link to, or pick it with , and . and press Enter. Esc cancels.";
   if (growing) return "Drag over the other piece, or select it with the arrows and press Enter.";
   if (confirmed.state === "done" && view.state === "done" && added.length) {
-    return `Not yet checked for ${added.map(({ name }) => name).join(", ")}. Press Done when it is.`;
+    const names = added.length > 3 ? `${added.length} labels` : added.map(({ name }) => name).join(", ");
+    return `Not yet checked for ${names}. Press Done when it is.`;
   }
   if (open) return `Done alone counts the ${open > 1 ? `${open} suggested spans` : "suggested span"} as wrong.`;
   return view.marks.length
