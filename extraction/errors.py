@@ -9,6 +9,9 @@ class Unclear(InputError):
         super().__init__(message)
         self.option = option
 
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return Unclear, (self.option, str(self))
+
 
 class NotEnoughLabels(InputError):
     def __init__(self) -> None:

@@ -114,7 +114,8 @@ def test_a_first_row_of_data_is_not_taken_for_the_header():
 
 def test_every_sheet_is_read_and_a_fault_names_its_sheet():
     found, [problem], _ = read(
-        workbook(May=[["text"], ["One"]], June=[["id", "text"], [7, None], [8, "Two"]]), "a.xlsx"
+        workbook(About=[["Made by"], ["Ada"]], May=[["text"], ["One"]], June=[["id", "text"], [7, None], [8, "Two"]]),
+        "a.xlsx",
     )
 
     assert [document.text for document in found] == ["One", "Two"]

@@ -60,7 +60,7 @@ def _keyed_rows(reading: Reading) -> Iterator[tuple[object, _Row]]:
             key = value.get("id", value.get("_input_hash"))
             yield number if key is None else (key, document.text), _Row(line, document, is_whole)
         except InputError as error:
-            yield number, _Row(line, InputError(str(error)))
+            yield number, _Row(line, error)
 
 
 def _added(earlier: Document, later: Document) -> Document:

@@ -28,6 +28,12 @@ def read(reading: Reading) -> Iterator[Record]:
 
 
 def _record(reading: Reading, lines: _Lines) -> Record:
+    """Spaces at the end of the title may or may not have been counted."""
+    exact = _read(reading, lines)
+    return _read(reading, [(n, line.rstrip(" ")) for n, line in lines]) if isinstance(exact[1], InputError) else exact
+
+
+def _read(reading: Reading, lines: _Lines) -> Record:
     first = number = lines[0][0]
     try:
         passages = [found for _, line in lines if (found := _PASSAGE.match(line))]

@@ -18,7 +18,12 @@ _DATA = re.compile(r"^\W?\d|://|@|\s.*[.!]$|(\S+\s+){3}\S")  # a number, an addr
 
 def read(reading: Reading) -> Iterator[Record]:
     asked = normalised(reading.options.text_column)
-    for table in tables_in(reading, {asked} if asked else _USUAL_NAMES):
+    tables = list(tables_in(reading, {asked} if asked else _USUAL_NAMES))
+    named = [
+        table for table in tables if not ({asked} if asked else TEXT_NAMES).isdisjoint(map(normalised, table.header))
+    ]
+    reading.notes["sheets without the text column passed over"] += len(tables) - len(named or tables)
+    for table in named or tables:
         try:
             for line, found in _records(reading, table):
                 yield line, _in_sheet(table, found) if isinstance(found, InputError) else found
