@@ -133,7 +133,11 @@ def check_characters(text: str) -> str:
     """Refuse what no database can store. Readers turn bytes that are not UTF-8 into surrogates."""
     try:
         text.encode()
-    except UnicodeEncodeError:
+    except UnicodeEncodeError as error:
+        if text.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+            raise Unclear("encoding", "it is UTF-16, and not valid UTF-8; name that encoding") from None
+        if not "\udc80" <= text[error.start] <= "\udcff":
+            raise InputError(f"it is not valid UTF-8, as {text[error.start]!a} is half of a character") from None
         raise Unclear("encoding", "it is not valid UTF-8; save the file as UTF-8, or name its encoding") from None
     if "\x00" in text:
         raise Unclear("encoding", "it holds a NUL character; if it is UTF-16 and not binary, name that encoding")

@@ -116,6 +116,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "UNICODE_JSON": False,  # an error may quote half of a surrogate pair, which UTF-8 cannot hold
     "EXCEPTION_HANDLER": "annotate.api.errors.explain",
 }
 SPECTACULAR_SETTINGS = {

@@ -68,7 +68,13 @@ def finish(job: Job, state: Job.State, message: str, **unless_changed: Any) -> N
         unfinished = Job.objects.unfinished().filter(pk=job.pk, **unless_changed)
         now = timezone.now()
         if unfinished.update(
-            state=state, message=message, problems=job.problems, notes=job.notes, duration=job.duration, finished_at=now
+            state=state,
+            message=message,
+            problems=job.problems,
+            notes=job.notes,
+            counts=job.counts,
+            duration=job.duration,
+            finished_at=now,
         ):
             job.project.jobs.filter(kind=job.kind, subject=job.subject, finished_at__lt=now).delete()
             announce(job.project, Event.Topic.JOBS)

@@ -7,22 +7,24 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from annotate.actions.storing import Shelf, Target
-from annotate.models import Sheet
+from annotate.models import Sheet, Suggestions
 from annotate.queries import exports
-from extraction.document import MAX_ID_LENGTH, PAIR_ROLES, Document, Relation, normalised
+from extraction.document import MAX_ID_LENGTH, PAIR_ROLES, Document, Relation, Span, normalised
 from extraction.errors import InputError
 from extraction.formats.reading import Found
 from extraction.merging import links_of
 
-ADDED, FILLED, THERE = "added", "given annotations", "there already"
+ADDED, FILLED, SUGGESTED, THERE = "added", "given annotations", "given suggestions", "there already"
+
+Outcome = tuple[str, str] | InputError  # the id, and one of those
 
 
 class _Held(NamedTuple):
-    document: Document
-    document_id: int = 0  # none while it waits in this batch
-    sheet_id: int = 0
-    is_edited: bool = True
-    added_by: int = 0
+    document: Document  # with the suggestions that were imported
+    document_id: int
+    sheet_id: int
+    is_taken: bool  # someone has worked on it
+    added_by: int
 
 
 def with_ids(records: Iterable[Found]) -> Iterator[Found]:
@@ -46,33 +48,32 @@ class Placer:
         self.shelf, self.notes, self.project = shelf, notes, shelf.project
         self._seen: set[str] = set()
 
-    def place(self, batch: Sequence[Found]) -> list[tuple[str, str] | InputError]:
-        """Each one's id and outcome. Call this under the project's lock."""
+    def place(self, batch: Sequence[Found]) -> list[Outcome]:
+        """Call this under the project's lock."""
         self.project.refresh_from_db(fields=["blind_percent"])
         if not self.shelf.is_current():
             raise InputError("A label or relation type was deleted during the import. Import the file again.")
-        held = self._held([str(found.document.id) for found in batch])
-        documents = list(self._with_free_ids(batch, held))
-        held |= self._held(
-            [str(own.id) for own, found in zip(documents, batch, strict=True) if own is not found.document]
-        )
+        outcomes: list[Outcome] = []
+        for documents in _without_repeats(self._with_free_ids(batch)):
+            outcomes += self._place_distinct(documents)
+        return outcomes
+
+    def _place_distinct(self, documents: list[Document]) -> list[Outcome]:
+        held, outcomes = self._held([str(document.id) for document in documents]), list[Outcome]()
         new, filling, suggesting = list[Document](), list[Target](), list[Target]()
-        outcomes: list[tuple[str, str] | InputError] = []
         for document in documents:
             id = str(document.id)
             try:
                 document = self._with_known_roles(document)
-                outcome = self._outcome(document, known := held.get(id))
+                outcome = self._outcome(document, known) if (known := held.get(id)) else ADDED
             except InputError as error:
                 outcomes.append(error)
                 continue
-            if known is None:
+            if not known:
                 new.append(document)
-            elif outcome == FILLED:
-                is_filled = (document.has_work or document.sheets) and not (known.is_edited or known.document.sheets)
-                (filling if is_filled else suggesting).append(Target(document, known.document_id, known.sheet_id))
-            if known is None or outcome == FILLED:
-                held[id] = _Held(document)
+            elif outcome in (FILLED, SUGGESTED):
+                merged = replace(document, comments=tuple(dict.fromkeys(known.document.comments + document.comments)))
+                (filling if outcome == FILLED else suggesting).append(Target(merged, known.document_id, known.sheet_id))
             self._seen.add(id)
             outcomes.append((id, outcome))
         self.shelf.add(new)
@@ -86,36 +87,59 @@ class Placer:
             return {}
         sheets = Sheet.objects.shared().filter(document__in=documents)
         rows = {pk: rest for pk, *rest in sheets.values_list("pk", "document", "revision", "document__added_by")}
-        return {
-            str(own.id): _Held(own, rows[pk][0], pk, bool(rows[pk][1]), rows[pk][2])
-            for pk, own in exports.in_full(self.project, list(rows), with_sheets=True).items()
-        }
+        imported = Suggestions.objects.filter(document__in=documents, source=Suggestions.Source.IMPORTED)
+        packed, names = dict(imported.values_list("document", "spans")), {pk: n for n, pk in self.shelf.labels.items()}
+        held = {}
+        for pk, own in exports.in_full(self.project, list(rows), with_sheets=True).items():
+            document_id, revision, added_by = rows[pk]
+            guesses = tuple(
+                Span(a, b, names.get(label, ""), chance) for a, b, label, chance in packed.get(document_id, ())
+            )
+            held[str(own.id)] = _Held(
+                replace(own, suggestions=guesses), document_id, pk, bool(revision or own.sheets), added_by
+            )
+        return held
 
-    def _with_free_ids(self, batch: Sequence[Found], held: dict[str, _Held]) -> Iterator[Document]:
+    def _with_free_ids(self, batch: Sequence[Found]) -> Iterator[Document]:
         """Other tools number each file's rows from 1, so there a taken id does not mean the same document."""
-        texts = {id: own.document.text for id, own in held.items()}
+        ids = [found.document.id for found in batch if found.format != "jsonl"]
+        stored = self.project.documents.filter(public_id__in=ids).values_list("public_id", "text", "meta")
+        holders, met = {id: (text, meta) for id, text, meta in stored}, set[str]()
         for _, _, format, document in batch:
-            if texts.setdefault(str(document.id), document.text) != document.text and format != "jsonl":
-                id = f"{str(document.id)[: MAX_ID_LENGTH - 13]}-{_digest(document.text)}"
-                document = replace(document, id=id)
-                self.notes["ids that another text had, made unique with a suffix"] += 1
+            id = str(document.id)
+            text, meta = holders.setdefault(id, (document.text, document.meta))
+            content = document.text if text != document.text and format != "jsonl" else ""
+            # Two people can give one answer to a survey. But a row with its own id, once, is that document.
+            is_row = format in ("csv", "xlsx") and (id in met or id in self._seen or id.startswith(_digest(text)))
+            met.add(id)
+            if is_row and any(meta.get(key, own) != own for key, own in document.meta.items()):
+                content = content or str((document.text, sorted(document.meta.items())))
+            if content:
+                document = replace(document, id=f"{id[: MAX_ID_LENGTH - 13]}-{_digest(content)}")
+                self.notes["ids that another record had, made unique with a suffix"] += 1
             yield document
 
-    def _outcome(self, document: Document, known: _Held | None) -> str:
-        if known is None:
-            return ADDED
+    def _outcome(self, document: Document, known: _Held) -> str:
         held, id = known.document, str(document.id)
-        whose = "an earlier record" if id in self._seen else "the project"
+        is_ours = known.added_by == self.shelf.change.pk
+        whose = "an earlier record" if is_ours else "the project"
         if held.text != document.text:
             raise InputError(f"{whose} has another text with the id {id!r}")
-        is_taken = known.is_edited or bool(held.sheets)
-        if is_taken and _differs(document, held):
+        if known.is_taken and _differs(document, held):
             raise InputError(f"{whose} has other annotations for {id!r}, and they were kept")
-        if id in self._seen:
-            return THERE
-        if known.added_by == self.shelf.change.pk:  # before this import was interrupted
-            return ADDED
-        return FILLED if document.suggestions or ((document.has_work or document.sheets) and not is_taken) else THERE
+        is_filling = not known.is_taken and (document.has_work or bool(document.sheets))
+        meta = {
+            key: own for key, own in document.meta.items() if key not in ("file", "line") and held.meta.get(key) != own
+        }
+        if meta or not (is_filling or set(document.comments) <= set(held.comments)):
+            self.notes["records whose metadata or comments were not taken, as their document was there"] += 1
+        if is_filling:
+            return FILLED
+        if document.suggestions and [span[:4] for span in document.suggestions] != [
+            span[:4] for span in held.suggestions
+        ]:
+            return SUGGESTED
+        return ADDED if is_ours and id not in self._seen else THERE  # added before this import was interrupted
 
     def _with_known_roles(self, document: Document) -> Document:
         for type, _ in document.rejected_relations:
@@ -125,26 +149,50 @@ class Placer:
             return document
         if len({self.shelf.users[sheet.annotator] for sheet in document.sheets}) < len(document.sheets):
             raise InputError("two of its sheets are one person's")
-        relations, sheets = map(self._relation, document.relations), map(self._with_known_roles, document.sheets)
-        return replace(document, relations=tuple(relations), sheets=tuple(sheets))
+        relations = [self._relation(relation, document.spans) for relation in document.relations]
+        return replace(document, relations=tuple(relations), sheets=tuple(map(self._with_known_roles, document.sheets)))
 
-    def _relation(self, relation: Relation) -> Relation:
-        """Where a format does not name the roles, its two are the type's, in order."""
+    def _relation(self, relation: Relation, spans: Sequence[Span]) -> Relation:
+        """Where a format does not name the roles, they are the type's two, in the order that their labels fit."""
         roles = self.shelf.roles[relation.label]
-        if unknown := [role for role in relation.args if role not in roles]:
-            if tuple(relation.args) != PAIR_ROLES or len(roles) != 2:
+
+        def fits(names: Iterable[str]) -> bool:
+            pairs = zip(names, relation.args.values(), strict=True)
+            return all((roles[role], spans[i].label) in self.shelf.allowed for role, own in pairs for i in own)
+
+        names = list(relation.args)
+        if unknown := [role for role in names if role not in roles]:
+            if tuple(names) != PAIR_ROLES or len(roles) != 2:
                 raise InputError(f"the project's relation type {relation.label} has no role called {unknown[0]}")
-            names = dict(zip(PAIR_ROLES, roles, strict=True))
-            inner = {names[role]: own for role, own in relation.inner.items()}
-            return relation._replace(args={names[role]: own for role, own in relation.args.items()}, inner=inner)
-        return relation
+            is_reversed = not fits(roles) and fits(reversed(roles))
+            self.notes["relations turned round, so that their labels fit the roles"] += is_reversed
+            names = list(reversed(roles) if is_reversed else roles)
+        self.notes["relations kept, though a role does not take its span's label"] += not fits(names)
+        renamed = dict(zip(relation.args, names, strict=True))
+        inner = {renamed[role]: own for role, own in relation.inner.items()}
+        return relation._replace(args={renamed[role]: own for role, own in relation.args.items()}, inner=inner)
+
+
+def _without_repeats(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Runs in which no id comes twice, so that each record meets the earlier ones as stored documents."""
+    run: dict[str | None, Document] = {}
+    for document in documents:
+        if document.id in run:
+            yield list(run.values())
+            run = {}
+        run[document.id] = document
+    yield list(run.values())
 
 
 def _differs(document: Document, held: Document) -> bool:
     """Whether it has work that the held one does not."""
     sheets = {normalised(sheet.annotator): _work(sheet) for sheet in held.sheets}
-    return (document.has_work and _work(document) != _work(held)) or any(
-        sheets.get(normalised(sheet.annotator)) != _work(sheet) for sheet in document.sheets
+    has_rejections = {span.place for span in document.rejected} <= {span.place for span in held.rejected}
+    has_rejections &= set(document.rejected_relations) <= set(held.rejected_relations)
+    return (
+        not has_rejections
+        or (document.has_work and _work(document) != _work(held))
+        or any(sheets.get(normalised(sheet.annotator)) != _work(sheet) for sheet in document.sheets)
     )
 
 

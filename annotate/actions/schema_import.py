@@ -1,13 +1,17 @@
 """Gives a project the labels and relation types that an import uses."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
+
+from django.db import IntegrityError, transaction
 
 from annotate.actions.history import Entry
 from annotate.actions.labels import add_label
+from annotate.actions.playback import Overtaken, play_backwards
 from annotate.actions.relation_types import allow_labels
-from annotate.models import DocumentLabel, Label, Project, RelationType, Role
-from extraction.document import check_label_count
+from annotate.models import Change, DocumentLabel, Label, Project, RelationType, Role, Suggestions
+from extraction.document import PAIR_ROLES, check_label_count
 from extraction.formats.inventory import Inventory
 from extraction.formats.labelled.brat import TRIGGER
 
@@ -39,7 +43,9 @@ def extend_schema(entry: Entry, project: Project, inventory: Inventory) -> None:
                 allow_labels(entry, role, [labels[inventory.labels[name]] for name in wanted["labels"]])
         fixed.add(inventory.types[stated["name"]])
     for type_name, role_name, label in inventory.fillers:
-        if role := role_of(type_name, role_name):
+        # A format that names no roles gives way to one in the same import that does.
+        is_unnamed = role_name in PAIR_ROLES and inventory.roles_of(type_name).distinct() == 4
+        if not is_unnamed and (role := role_of(type_name, role_name)):
             allow_labels(entry, role, [labels[inventory.labels[label]]])
 
 
@@ -70,3 +76,14 @@ def _add_document_labels(entry: Entry, project: Project, inventory: Inventory) -
 def _can_grow(type: RelationType) -> bool:
     """Each file of events shows only some of their roles. A verdict has a value for each role, and so fixes them."""
     return type.roles.filter(name=TRIGGER).exists() and not type.verdicts.exists() and not type.rejections.exists()
+
+
+def remove_unused_schema(change: Change, entry: Entry) -> None:
+    """All of the labels and types that an import added or, if any has been used or changed since, none."""
+    if Suggestions.objects.filter(document__project=change.project, source=Suggestions.Source.IMPORTED).exists():
+        return  # they name labels without a foreign key
+    with suppress(Overtaken, IntegrityError), transaction.atomic():
+        undone = Entry(entry.by)
+        for part in change.parts.order_by("-pk"):
+            play_backwards(undone, part.steps)
+        entry.steps += undone.steps

@@ -15,6 +15,7 @@ from annotate.models import (
     Rejection,
     RelationRejection,
     Role,
+    RoleLabel,
     Sheet,
     SheetLabel,
     StoredDocument,
@@ -26,7 +27,6 @@ from annotate.models.documents import draw_lot
 from extraction.document import Document, Span
 
 _IMPORTED = Origin.IMPORTED.value
-_SHEET_COLUMNS = "is_blind state finished_by_id complete_labels complete_relations comments revision imported_by_id"
 _PLAIN_SPANS = StoredSpan, "id sheet_id author_id start end label_id origin"
 _SPANS = StoredSpan, f"{_PLAIN_SPANS[1]} note twin fragments attributes"
 _REJECTIONS = Rejection, "sheet_id author_id start end label_id"
@@ -60,6 +60,7 @@ class Shelf:
         roles = Role.objects.filter(relation_type__project=self.project)
         for type, name, pk in roles.values_list("relation_type__name", "name", "pk"):
             self.roles[type][name] = pk
+        self.allowed = set(RoleLabel.objects.filter(role__in=roles).values_list("role", "label__name"))
         self.users = {name: annotator_called(self.project, name).pk for name in annotators}
 
     def is_current(self) -> bool:
@@ -88,11 +89,7 @@ class Shelf:
             return
         revision = next_revision(self.project)
         for document, _, sheet_id in targets:
-            values = dict(zip(_SHEET_COLUMNS.split(), self._sheet_values(document, False, revision), strict=True))
-            as_json = {
-                name: json.loads(str(values[name])) for name in ("complete_labels", "complete_relations", "comments")
-            }
-            Sheet.objects.filter(pk=sheet_id).update(**values | as_json)
+            Sheet.objects.filter(pk=sheet_id).update(**self._sheet_values(document, False, revision))
         self._add_contents(targets, revision)
 
     def suggest(self, targets: Sequence[Target]) -> None:
@@ -109,31 +106,33 @@ class Shelf:
     def _add_contents(self, shared: Sequence[Target], revision: int) -> None:
         sheets = [(sheet, target.document_id) for target in shared for sheet in target.document.sheets]
         private = [Target(*each, pk) for each, pk in zip(sheets, reserve_ids(Sheet, len(sheets)), strict=True)]
-        self._add_sheets(private, revision, are_shared=False)
+        if private:
+            self._add_sheets(private, revision, are_shared=False)
         self._add_marks([*shared, *private])
         self.suggest(shared)
 
     def _add_sheets(self, targets: Sequence[Target], revision: int, *, are_shared: bool) -> None:
-        def row(document: Document, document_id: int, sheet_id: int) -> Values:
+        rows, values = [], dict[str, Any]()
+        for document, document_id, sheet_id in targets:
             lot, annotator = draw_lot(), None if are_shared else self.users[document.annotator]
             values = self._sheet_values(document, are_shared and lot < self.project.blind_below, revision)
-            return sheet_id, self.project.pk, document_id, annotator, lot, *values
+            plain = [_json(own, "[]") if type(own) is list else own for own in values.values()]
+            rows.append((sheet_id, self.project.pk, document_id, annotator, lot, *plain))
+        insert(Sheet, f"id project_id document_id annotator_id lot {' '.join(values)}", rows)
 
-        insert(Sheet, f"id project_id document_id annotator_id lot {_SHEET_COLUMNS}", [row(*each) for each in targets])
-
-    def _sheet_values(self, sheet: Document, is_drawn_blind: bool, revision: int) -> Values:
+    def _sheet_values(self, sheet: Document, is_drawn_blind: bool, revision: int) -> dict[str, Any]:
         """Annotators' own sheets wait for a curator, unless the shared one has been filled already."""
         has_work, types = sheet.has_work, self.types.keys() & (sheet.complete_relations or ())
-        return (
-            not has_work and (is_drawn_blind or bool(sheet.sheets)),
-            sheet.state,
-            self.users.get(sheet.annotator) if sheet.state == "done" else None,
-            str(sorted([self.labels[name] for name in sheet.complete_labels or ()])),
-            str(sorted([self.types[name] for name in types])),
-            _json(sheet.comments, "[]"),
-            revision if has_work else 0,
-            self.change.pk if has_work or sheet.sheets else None,
-        )
+        return {
+            "is_blind": not has_work and (is_drawn_blind or bool(sheet.sheets)),
+            "state": sheet.state,
+            "finished_by_id": self.users.get(sheet.annotator) if sheet.state == "done" else None,
+            "complete_labels": sorted([self.labels[name] for name in sheet.complete_labels or ()]),
+            "complete_relations": sorted([self.types[name] for name in types]),
+            "comments": list(sheet.comments),
+            "revision": revision if has_work else 0,
+            "imported_by_id": self.change.pk if has_work or sheet.sheets else None,
+        }
 
     def _add_marks(self, targets: Sequence[Target]) -> None:
         span_ids = reserve_ids(StoredSpan, sum(len(each.document.spans) for each in targets))

@@ -6,10 +6,11 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.db.models import Count
 
-from annotate.actions import importing, jobs
+from annotate.actions import jobs
 from annotate.actions.editing import Edit, Signature, edit_sheets
 from annotate.actions.history import Entry, record
 from annotate.actions.playback import Overtaken, play_backwards
+from annotate.actions.unimporting import take_back
 from annotate.actions.writing import announce, in_turns, locked
 from annotate.models import Change, ChangePart, DocumentLabel, Event, Label, Project, Rank, Sheet, User
 from annotate.queries import history
@@ -37,8 +38,8 @@ def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None =
     """A sheet where later work rests on the change is left alone. If it is broken off, it can be run again."""
     if not history.may_revert(project, change, by):
         raise InputError("That change cannot be undone by you, or has been undone already.")
-    if change.action == importing.ACTION:
-        return importing.take_back(change, by=by)
+    if change.action == Change.IMPORT:
+        return take_back(change, by=by)
     _check_labels_can_go(project, change)
     direction = Change.Direction.REDO if change.direction == Change.Direction.UNDO else Change.Direction.UNDO
     reverse = Change(

@@ -106,13 +106,13 @@ def discard_upload(call: Call, id: int) -> None:
 
 @call(Rank.VIEWER, takes=ExportQuery, gives=FILE)
 def export_annotations(call: Call) -> Any:
-    return send(export_of(call.project, **call.given))
+    return send(export_of(call.project, call.user, **call.given))
 
 
 @call(Rank.VIEWER, takes=ExportQuery, gives=Losses)
 def count_losses(call: Call) -> Any:
     """What that export leaves out or changes, and how often."""
-    return {"losses": export_of(call.project, **call.given).trial()}
+    return {"losses": export_of(call.project, call.user, **call.given).trial()}
 
 
 @call(Rank.OWNER, gives=FILE)

@@ -78,6 +78,7 @@ class JobState(Shape):
     message = serializers.CharField()
     problems = serializers.ListField(child=serializers.CharField())
     notes = serializers.ListField(child=serializers.CharField())
+    counts = serializers.DictField(child=serializers.IntegerField(), help_text="Of an import: `added`, `refused`…")
     requested_at = serializers.DateTimeField()
     finished_at = serializers.DateTimeField(allow_null=True)
 

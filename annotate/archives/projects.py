@@ -106,7 +106,7 @@ def read_archive(path: Path, name: str) -> tuple[Project, list[str]]:
 
 def _wanted(table: Any, source: str, kept_out: list[int]) -> QuerySet[Any]:
     rows = table.objects.using(source)
-    return rows.exclude(user__in=kept_out) if table is Membership else rows
+    return rows.exclude(user__in=kept_out) if table in (Membership, models.Assignment) else rows
 
 
 @transaction.atomic

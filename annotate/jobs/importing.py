@@ -33,6 +33,7 @@ def import_upload(job: Job) -> Generator[float, None, str]:
         if run.intake.total:
             yield from (0.5 + share / 2 for share in run.store(job.project, by=job.author, edit_id=UUID(job.subject)))
     job.problems, job.notes = grouped(problems), told(run.notes)[:PROBLEMS_LISTED]
+    job.counts = {**run.outcomes, "refused": run.problem_count}
     if unlisted := run.problem_count - len(problems):
         job.problems.append(f"And {unlisted:,} more, which ieweb import lists in full.")
     if not run.outcomes:

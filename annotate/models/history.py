@@ -8,6 +8,8 @@ from annotate.models.projects import Project, Rank
 class Change(models.Model):
     """One action. Its parts hold all that undoing it needs; an import's rows point here instead."""
 
+    IMPORT = "Import files"
+
     class Direction(models.TextChoices):
         DO = "do"
         UNDO = "undo"

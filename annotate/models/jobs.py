@@ -75,6 +75,7 @@ class Job(models.Model):
     message = models.TextField(blank=True)
     problems = models.JSONField(default=list)
     notes = models.JSONField(default=list)
+    counts = models.JSONField(default=dict)  # of an import's records, by outcome
     requested_at = models.DateTimeField(default=timezone.now)
     duration = models.DurationField(default=timedelta)  # without the time that it gave to others
     finished_at = models.DateTimeField(null=True)

@@ -2,11 +2,11 @@
 
 from codecs import BOM_UTF8
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from itertools import chain, starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 from django.utils.text import slugify
@@ -37,51 +37,68 @@ class Download:
         return +self.losses
 
 
-def annotations(
-    project: Project,
-    format: str,
-    *,
-    suggestions: bool = False,
-    sheets: bool = False,
-    as_shown: bool = False,
-    for_excel: bool = False,
-) -> Download:
-    """`as_shown` leaves out the suggestions that the editor hides."""
-    job = Writing(project.relation_types.exists(), project.language)
-    if not sheets:
-        own = project.sheets.filter(annotator__isnull=False, revision__gt=0)
+class Extras(NamedTuple):
+    """What an export holds besides the shared sheets."""
+
+    suggestions: bool = False
+    sheets: bool = False
+    shown_to: User | None = None  # who gets nothing that blind annotation hides from them
+
+
+_NO_EXTRAS = Extras()
+
+
+def annotations(project: Project, format: str, extras: Extras = _NO_EXTRAS, *, for_excel: bool = False) -> Download:
+    job, own = (
+        Writing(project.relation_types.exists(), project.language),
+        project.sheets.filter(annotator__isnull=False),
+    )
+    if extras.sheets:
+        hidden = own.filter(document__in=_in_hand(project, extras.shown_to))
+        job.losses["annotators' own sheets left out, as you are still annotating those documents"] = hidden.count()
+    else:
         job.losses["annotators' own sheets left out, as they were not asked for"] = own.count()
     job.losses["original files left out, which a project archive keeps"] = project.documents.exclude(source="").count()
-    found = documents(project, suggestions=suggestions, sheets=sheets, as_shown=as_shown)
     ending = FORMATS[format].endings.split()[0]
     stem = project.slug if format in ("jsonl", ending[1:]) else f"{project.slug}-{format}"
-    return Download(stem + ending, _marked(writing.write(found, format, job), format, for_excel), job.losses)
+    chunks = writing.write(documents(project, extras), format, job)
+    return Download(stem + ending, _marked(chunks, format, for_excel), job.losses)
 
 
-def documents(
-    project: Project, *, suggestions: bool = False, sheets: bool = False, as_shown: bool = False
-) -> Iterator[Document]:
+def documents(project: Project, extras: Extras = _NO_EXTRAS) -> Iterator[Document]:
     """The first carries the label settings."""
     settings: Any = schema.of(project)
+    in_hand, is_limited = _in_hand(project, extras.shown_to), extras.shown_to and not project.can_curate
+    kinds = [is_blind for is_blind in (False, True) if not is_limited or project.suggests(when_blind=is_blind)]
     for sheet_ids in in_chunks(project.sheets.shared(), _CHUNK):
-        suggested = project.sheets.filter(pk__in=sheet_ids if suggestions else [])
-        if as_shown:
-            suggested = suggested.filter(
-                is_blind__in=[own for own in (False, True) if project.suggests(when_blind=own)]
-            )
+        sheets = project.sheets.filter(pk__in=among(sheet_ids), is_blind__in=kinds)
+        suggested = set(sheets.values_list("pk", flat=True)) if extras.suggestions else None
         for document in in_full(
-            project, sheet_ids, with_sheets=sheets, suggested=set(suggested.values_list("pk", flat=True))
+            project, sheet_ids, with_sheets=extras.sheets, but_not=in_hand, suggested=suggested
         ).values():
             yield replace(document, schema=settings) if settings and any(settings.values()) else document
             settings = None
 
 
+def _in_hand(project: Project, user: User | None) -> list[int]:
+    """The documents that they are annotating blind."""
+    own = project.sheets.filter(annotator=user, state=Sheet.State.OPEN, document__sheets__is_blind=True)
+    return list(own.values_list("document", flat=True)) if user else []
+
+
 def in_full(
-    project: Project, sheet_ids: Sequence[int], *, with_sheets: bool = False, suggested: set[int] | None = None
+    project: Project,
+    sheet_ids: Sequence[int],
+    *,
+    with_sheets: bool = False,
+    but_not: Collection[int] = (),
+    suggested: set[int] | None = None,
 ) -> dict[int, Document]:
     """Sheets with all that the native format holds, and with names for ids."""
     shared = Sheet.objects.filter(pk__in=among(sheet_ids))
-    others = Sheet.objects.filter(document__in=shared.values("document"), annotator__isnull=False, revision__gt=0)
+    others = Sheet.objects.filter(document__in=shared.values("document"), annotator__isnull=False).exclude(
+        document__in=but_not
+    )
     private = list(others.order_by("pk").values_list("pk", "document")) if with_sheets else []
     loaded = load([*sheet_ids, *(pk for pk, _ in private)])
     if suggested:

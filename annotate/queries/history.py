@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotate.models import Change, ChangePart, Project, Rank, Sheet, User
 from annotate.queries.names import Names
@@ -43,7 +43,7 @@ def of_project(project: Project, user: User, before: int | None) -> list[tuple[C
     parts = ChangePart.objects.filter(change=OuterRef("pk"))
     private = parts.filter(sheet__annotator__isnull=False).exclude(sheet__annotator=user)
     changes: QuerySet[Change] = project.changes.exclude(Exists(private), undo_rank=Rank.ANNOTATOR)
-    changes = changes.filter(Exists(parts) | Exists(project.documents.filter(added_by=OuterRef("pk"))))
+    changes = changes.filter(Q(Exists(parts)) | Q(action=Change.IMPORT, undo_rank__isnull=False))
     described = changes.filter(pk__lt=before or 2**62).annotate(documents=count_of(parts.exclude(sheet=None)))
     listed = list(described.select_related("author").order_by("-pk")[:SHOWN])
     single = ChangePart.objects.filter(

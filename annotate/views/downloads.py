@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from annotate.models import Project, StoredDocument
+from annotate.models import Project, StoredDocument, User
 from annotate.queries import exports
 from annotate.queries.exports import Download
 
@@ -18,15 +18,12 @@ _TYPES = {".jsonl": "application/jsonl", ".json": "application/json", ".csv": "t
 
 
 def export_of(
-    project: Project, to: str = "", suggestions: bool = False, sheets: bool = False, for_excel: bool = False
+    project: Project, user: User, to: str = "", suggestions: bool = False, sheets: bool = False, for_excel: bool = False
 ) -> Download:
     """What the person's role lets them see."""
     if sheets and not project.can_curate:
         raise PermissionDenied("Annotators' own sheets need the role curator or higher in the project.")
-    format, as_shown = to or "jsonl", not project.can_curate
-    return exports.annotations(
-        project, format, suggestions=suggestions, sheets=sheets, as_shown=as_shown, for_excel=for_excel
-    )
+    return exports.annotations(project, to or "jsonl", exports.Extras(suggestions, sheets, user), for_excel=for_excel)
 
 
 def send(download: Download, *, is_inline: bool = False) -> StreamingHttpResponse:

@@ -8,7 +8,7 @@ from annotate.archives.projects import archive_of
 from annotate.forms.transfers import EXPORTS, ExportForm
 from annotate.models import Project, Rank
 from annotate.queries import exports
-from annotate.views.access import project_view
+from annotate.views.access import project_view, user_of
 from annotate.views.downloads import export_of, send
 from annotate.views.pages import back, cleaned, page
 from extraction.errors import InputError
@@ -26,7 +26,9 @@ def choose(request: HttpRequest, project: Project) -> HttpResponse:
 def losses(request: HttpRequest, project: Project) -> HttpResponse:
     """From a trial run, as a download that streams cannot say so afterwards."""
     try:
-        context: dict[str, object] = {"losses": told(export_of(project, **cleaned(ExportForm(request.GET))).trial())}
+        context: dict[str, object] = {
+            "losses": told(export_of(project, user_of(request), **cleaned(ExportForm(request.GET))).trial())
+        }
     except InputError as error:
         context = {"refusal": error}
     return render(request, "documents/export.html#losses", context)
@@ -34,7 +36,11 @@ def losses(request: HttpRequest, project: Project) -> HttpResponse:
 
 @project_view(get=Rank.VIEWER)
 def annotations(request: HttpRequest, project: Project) -> HttpResponseBase:
-    return _sent(request, project, lambda: export_of(project, **cleaned(ExportForm(request.GET)), for_excel=True))
+    return _sent(
+        request,
+        project,
+        lambda: export_of(project, user_of(request), **cleaned(ExportForm(request.GET)), for_excel=True),
+    )
 
 
 @project_view(get=Rank.VIEWER)

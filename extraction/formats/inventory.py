@@ -26,7 +26,8 @@ class Spellings:
 
     def __getitem__(self, name: str) -> str:
         if name not in self._answers:
-            self.prefer([*(common for common, _ in self.counts.most_common()), name])
+            if normalised(name) not in self._chosen:
+                self.prefer([*(common for common, _ in self.counts.most_common()), name])
             self._answers[name] = self._chosen[normalised(name)]
         return self._answers[name]
 

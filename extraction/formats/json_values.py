@@ -76,7 +76,10 @@ def _streamed(reading: Reading, skip: int, closing: str) -> Iterator[tuple[int, 
             start = _BETWEEN_VALUES.match(buffer, position).end()  # type: ignore[union-attr]
             line, position = line + buffer.count("\n", position, start), start
             if closing and buffer.startswith("]", start):
-                if "".join((buffer[start:] + stream.read(1000)).split()) != closing:
+                rest = "".join((buffer[start:] + stream.read(10_000)).split())
+                if closing == "]}" and rest.startswith("],") and rest.endswith("}") and "[{" not in rest:
+                    reading.notes["files whose keys beside the list of records were passed over"] += 1
+                elif rest != closing:
                     yield line, InputError("more follows the list of records, and was not read")
                 return
             try:

@@ -54,7 +54,7 @@ class Reader:
         for reading in self._readings():
             try:
                 format = self.options.format or reading.options.format or telling.format_of(reading)
-            except (InputError, UnicodeError) as error:
+            except (InputError, OSError, UnicodeError) as error:
                 yield _problem(reading, 0, error)
                 continue
             reading.options = replace(reading.options, format=format)
@@ -89,7 +89,7 @@ class Reader:
                     partner = by_name.get(f"{stem}.txt")
                     yield replace(reading, options=replace(self.options, format="brat"), partner=partner)
             elif source.is_member and (
-                source.folder in brat_folders
+                (source.folder in brat_folders and source.ending in ("", ".conf", ".md"))
                 or format == "brat"
                 or (has_wanted and told_by(source.ending) not in wanted)
             ):
@@ -110,8 +110,8 @@ class Reader:
                 if found.id is None and format not in _OWN_META:
                     found = replace(found, meta=place | ({"line": line} if line else {}) | dict(found.meta))
                 yield Found(name, line, format, found)
-        except (InputError, UnicodeError) as error:
-            yield _problem(reading, line and line + 1, error)
+        except Exception as error:  # libraries raise all kinds on a damaged file, and the other files must be read
+            yield _problem(reading, line and line + 1, error, is_after_records=not is_empty)
         else:
             if is_empty:
                 yield Problem(name, 0, "the file holds no documents")
@@ -145,11 +145,15 @@ def _signed(document: Document, member: str) -> Document:
     return replace(document, annotator=name, comments=tuple(own._replace(author=name) for own in document.comments))
 
 
-def _problem(reading: Reading, line: int, error: InputError | UnicodeError) -> Problem:
-    if isinstance(error, UnicodeError):
-        error = Unclear("encoding", f"it is not valid {reading.options.encoding}; name its encoding")
-    elif isinstance(error, Unclear) and error.option == "encoding" and reading.options.encoding:
+def _problem(reading: Reading, line: int, error: Exception, is_after_records: bool = False) -> Problem:
+    is_of_encoding = isinstance(error, UnicodeError) or getattr(error, "option", "") == "encoding"
+    if is_of_encoding and reading.options.encoding:
         error = Unclear("encoding", f"it is not text in {reading.options.encoding}; name its encoding")
+    elif not isinstance(error, InputError):
+        title = FORMATS[reading.options.format].title if reading.options.format else "text"
+        error = InputError(f"it is damaged, or cannot be read as {title} ({type(error).__name__}: {str(error)[:200]})")
+    if is_after_records:
+        error.args = (f"{error}; the rest of the file was not read",)
     problem = Problem.of(_storable(reading.source.name), line, error)
     return problem._replace(cause=_storable(problem.cause))
 

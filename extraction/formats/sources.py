@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -23,7 +24,7 @@ MAX_PACKING, ANY_PACKING_BYTES = 200, 300_000_000
 ARCHIVE_MANIFEST = "ieweb.json"  # in a project archive or a backup
 
 _ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
-_DAMAGE = (BadZipFile, EOFError, gzip.BadGzipFile, NotImplementedError, tarfile.TarError, UnicodeError, zlib.error)
+_DAMAGE = (BadZipFile, EOFError, LZMAError, NotImplementedError, OSError, tarfile.TarError, ValueError, zlib.error)
 
 
 @contextmanager
@@ -37,7 +38,7 @@ def unpacked(given: Iterable[Source], notes: Counter[str]) -> Iterator[tuple[lis
 
 
 def is_ieweb_archive(path: Path) -> bool:
-    with suppress(BadZipFile, OSError, NotImplementedError, UnicodeError), ZipFile(path) as archive:
+    with suppress(*_DAMAGE), ZipFile(path) as archive:
         return ARCHIVE_MANIFEST in archive.namelist()
     return False
 
@@ -93,7 +94,7 @@ class _Unpacker:
         except InputError as error:
             self.problems.append(Problem.of(source.name, 0, error))
         except _DAMAGE as error:
-            self.problems.append(Problem(source.name, 0, f"it is damaged, or packed in an unknown way ({error})"))
+            self.problems.append(Problem(source.name, 0, f"it cannot be unpacked, and may be damaged ({error})"))
         else:
             for member in members:
                 self.add(member, depth + 1)

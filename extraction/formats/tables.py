@@ -4,20 +4,19 @@ import csv
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date, datetime, time
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
-from zipfile import is_zipfile
 
 from extraction.document import MAX_TEXT_LENGTH, check_characters, normalised
-from extraction.errors import InputError, Unclear
+from extraction.errors import InputError
 from extraction.formats.records import Problem, Reading
-from extraction.formats.sources import check_office_file
 from extraction.formats.spreadsheets import unescaped
+from extraction.formats.workbooks import sheets_in
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SAMPLED = 60  # rows, among which the header must be
+_DATA = re.compile(r"^\W?\d|://|@|\s.*[.!]$|(\S+\s+){3}\S")  # a number, an address, or a sentence
 _NO_SEPARATOR = "\x1f"
 
 Row = tuple[int, list[str] | InputError]
@@ -36,18 +35,20 @@ class _Layout(NamedTuple):
     header: int  # among the rows that are not empty
 
 
-def tables_in(reading: Reading, names: Collection[str]) -> Iterator[Table]:
-    """The header is the first row with the most of these names. Without any, it is the first as wide as the rest."""
+def tables_in(reading: Reading, names: Collection[str], needed: int = 1) -> Iterator[Table]:
+    """The header is the first row with so many of these names. Without one, it is the first as wide as the rest."""
     if reading.options.format == "xlsx" or reading.source.ending in WORKBOOKS:
-        sheets = _sheets(reading)
+        sheets: Iterator[tuple[str, Iterator[Row]]] = sheets_in(reading)
     else:
         dialects = [(separator, True) for separator in f",;\t|{_NO_SEPARATOR}"]
         dialects += [("\t", False)] if "\t" in reading.head() else []  # TSV often has no quoting
         readers = [partial(_csv_rows, reading, *dialect) for dialect in dialects]
-        sheets = iter([("", max(readers, key=lambda rows: _layout(list(islice(rows(), _SAMPLED)), names).fit)())])
+        sheets = iter(
+            [("", max(readers, key=lambda rows: _layout(list(islice(rows(), _SAMPLED)), names, needed).fit)())]
+        )
     for sheet, rows in sheets:
         if sample := list(islice(rows, _SAMPLED)):
-            first = _layout(sample, names).header
+            first = _layout(sample, names, needed).header
             if isinstance(cells := sample[first][1], InputError):
                 raise cells
             if all(name.isdigit() and name not in cells for name in names):  # columns by number: there is no header
@@ -64,7 +65,11 @@ def read_columns(reading: Reading, columns: Sequence[str]) -> tuple[list[tuple[s
     """The named columns, which every row must fill, as in a file of seeds."""
     name, wanted = reading.source.name, [normalised(column) for column in columns]
     try:
-        tables = (table for table in tables_in(reading, wanted) if set(wanted) <= set(map(normalised, table.header)))
+        tables = (
+            table
+            for table in tables_in(reading, wanted, len(wanted))
+            if set(wanted) <= set(map(normalised, table.header))
+        )
         if not (table := next(tables, None)):
             raise InputError(f"it needs a header row that names the columns {' and '.join(columns)}")
         keys = [only_column(table.header, column) for column in wanted]
@@ -88,24 +93,40 @@ def only_column(header: Sequence[str], name: str) -> str:
     return first
 
 
-def _layout(sample: list[Row], names: Collection[str]) -> _Layout:
+def reads_like_data(cells: Iterable[str]) -> bool:
+    return any(_DATA.search(cell[:200]) for cell in cells)
+
+
+def _layout(sample: list[Row], names: Collection[str], needed: int) -> _Layout:
     """Where the header is, and how well the rows below it agree with it."""
     rows = [cells if isinstance(cells, list) else [] for _, cells in sample]
     if not rows:
         return _Layout((0,), 0)
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
-    # A name alone on its row, above wider ones, is a title that happens to be such a word.
-    usual = sorted(filled)[len(filled) // 2]
-    named = [len(set(names).intersection(normalised(cell[:100]) for cell in cells)) for cells in rows]
-    is_header = [count == max(named) > 0 for count in named]
-    widest = max((count for count, is_one in zip(filled, is_header, strict=True) if is_one), default=0)
-    plain = next((number for number, count in enumerate(filled) if count >= max(usual, 1)), 0)
-    first = next((number for number, is_one in enumerate(is_header) if is_one and filled[number] == widest), plain)
-    if first > plain and filled[plain] > max(widest - 1, 1) and len(names) > 2 and max(named) == 1:
-        first = plain  # a cell of the body, such as "message" in a column of kinds
+    first = _first_wide_row(sample, filled)
+    # Above that, a name alone on its row is a title. Below it, a name beside data is a cell of the body.
+    named = [
+        number
+        for number, cells in enumerate(rows)
+        if len(set(names).intersection(normalised(cell[:100]) for cell in cells)) >= needed
+        and (number <= first or needed > 1 or not reads_like_data(cells))
+    ]
+    first = next((number for number in named if number >= first or filled[number] > 1), named[0] if named else first)
     below = rows[first:]
     agreeing = sum(len(cells) == len(below[0]) for cells in below) / len(below)
-    return _Layout((named[first], filled[first] > 1 and agreeing > 0.5, agreeing, filled[first]), first)
+    return _Layout((bool(named), filled[first] > 1 and agreeing > 0.5, agreeing, filled[first]), first)
+
+
+def _first_wide_row(sample: list[Row], filled: list[int]) -> int:
+    """As wide as most. Above a single column, only an empty row can set a title apart."""
+    usual, lines = sorted(filled)[len(filled) // 2], [line for line, _ in sample[:3]]
+    if usual <= 1 and len(lines) == 3 and lines[1] - lines[0] > 1 == lines[2] - lines[1]:
+        return 1
+    for number, (_, cells) in enumerate(sample):
+        has_index = isinstance(cells, list) and filled[number] > 1 and not cells[0].strip()  # as pandas writes it
+        if filled[number] + has_index >= max(usual, 1):
+            return number
+    return 0
 
 
 def _body(header: list[str], rows: Iterable[Row]) -> Iterator[tuple[int, dict[str, str] | InputError]]:
@@ -165,26 +186,3 @@ def _salvaged(
     lost = len(lines) - len(rows) - 1
     yield lines[0][0], InputError(f"{cause} (with {lost:,} more lines, up to line {lines[-1][0]})" if lost else cause)
     yield from rows
-
-
-def _sheets(reading: Reading) -> Iterator[tuple[str, Iterator[Row]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if is_zipfile(reading.source.path):
-            check_office_file(reading.source.path)
-        with reading.source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-                cells = ([*map(_as_shown, row)] for row in (sheet.iter_rows() if sheet.height else ()))
-                rows = ((number, row) for number, row in enumerate(cells, start=1) if "".join(row).strip())
-                yield name if len(workbook.sheet_names) > 1 else "", rows
-    except CalamineError as error:
-        raise Unclear("format", f"it is not a spreadsheet, is damaged, or has a password ({error})") from None
-
-
-def _as_shown(cell: object) -> str:
-    """As the same sheet saved as CSV would have it, with dates in ISO 8601."""
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return cell.isoformat() if isinstance(cell, date | datetime | time) else str(cell)

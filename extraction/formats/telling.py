@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 
 from extraction.formats.catalogue import FORMATS, told_by
-from extraction.formats.json_values import Json, sample_of
+from extraction.formats.json_values import Json, objects_in, sample_of
 from extraction.formats.labelled import conll, inline
 from extraction.formats.labelled.tagged_tokens import TAG_KEYS
 from extraction.formats.records import Reading
@@ -19,6 +21,9 @@ _STARTS = {
     "html": r"(?i:<!doctype html|<html[\s>])",
     "jsonl": r'(\[\s*)?\{\s*"[^"\n]*"\s*:',
 }
+_ANNOTATION_KEY = re.compile(
+    r'"(?:labels?|entities|annotations)"\s*:\s*\[|"_input_hash"|"answer"\s*:\s*"(?:accept|reject|ignore)"'
+)
 _HTML_TAGS = {
     "a",
     "b",
@@ -42,7 +47,7 @@ _HTML_TAGS = {
 
 def format_of(reading: Reading) -> str:
     """Empty if nothing tells it."""
-    told = told_by(reading.source.ending)
+    told = by_ending = told_by(reading.source.ending)
     if told in ("", "text", "conll") or reading.source.ending in (".tsv", ".tab"):
         head = reading.head()
         starts = (name for name, start in _STARTS.items() if re.match(start, head.lstrip()))
@@ -50,15 +55,33 @@ def format_of(reading: Reading) -> str:
         told = "inline" if told in ("", "text") and _has_inline_tags(head) else told
     if told == "jsonl":
         dialects = Counter(filter(None, map(_dialect, sample_of(reading))))
-        return dialects.most_common(1)[0][0] if dialects else told
+        return dialects.most_common(1)[0][0] if dialects else _later_dialect(reading) or told
+    if told != by_ending and by_ending == "text":
+        reading.notes[f"text files read as {FORMATS[told].title}"] += 1
     return told if told and FORMATS[told].reader else ""
 
 
+def _later_dialect(reading: Reading) -> str:
+    """Where the first records have no annotations. The file is parsed only if it could have some."""
+    if not any(_ANNOTATION_KEY.search(piece) for piece in _pieces(reading)):
+        return ""
+    return next(filter(None, (_dialect(value) for _, value in objects_in(reading) if isinstance(value, dict))), "")
+
+
+def _pieces(reading: Reading) -> Iterator[str]:
+    with reading.open() as stream:
+        yield from iter(partial(stream.read, 1 << 20), "")
+
+
 def _has_inline_tags(head: str) -> bool:
-    """Some tag opens and closes that is not HTML's, and none closes without having opened."""
+    """Most of the tags that open and close are not HTML's, and none closes without having opened."""
     tags = [(tag[1], tag[2].lower()) for tag in inline.TAG.finditer(head)]
     opened, closed = ({name for slash, name in tags if bool(slash) == closes} for closes in (False, True))
-    return bool(closed - _HTML_TAGS) and closed <= opened and not closed & {"html", "body", "script"}
+    return (
+        len(closed - _HTML_TAGS) > len(closed & _HTML_TAGS)
+        and closed <= opened
+        and not closed & {"html", "body", "script"}
+    )
 
 
 def _dialect(value: Json) -> str:
@@ -75,12 +98,12 @@ def _dialect(value: Json) -> str:
             return "prodigy"
         case {"tokens": [str(), *_]} if "spans" not in value and not value.keys().isdisjoint(TAG_KEYS):
             return "tokens"
-        case {"spans": _}:
+        case {"spans": _} | {"entities": [{"start": _}, *_]}:
             return "jsonl"
-        case {"Comments": list()} | {"annotation_approver": _} | {"entities": [], "relations": []} | {"label": []}:
+        case {"Comments": list()} | {"annotation_approver": _} | {"cats": list()}:
             return "doccano"
     for key in ("label", "labels", "entities", "annotations"):
         match value.get(key):
-            case [[int(), int(), _], *_] | [{"start_offset": _}, *_]:
+            case [] | [[int(), int(), _], *_] | [{"start_offset": _}, *_]:
                 return "doccano"
     return ""

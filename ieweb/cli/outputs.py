@@ -52,7 +52,9 @@ def write_text(path: str | None, pieces: Iterable[str | bytes]) -> None:
 
 
 def format_for(path: str | None, given: str | None) -> str:
-    told = told_by(Path(path or "").suffix.lower())
+    told = told_by(ending := Path(path or "").suffix.lower())
+    if not given and (told not in (*WRITABLE, "", "text") or ending in (".tsv", ".tab", ".xls", ".xlsm", ".ods")):
+        raise InputError(f"Nothing is written as {ending}. Name another ending, or the format with --to.")
     return given or (told if told in WRITABLE else "jsonl")
 
 

@@ -12,6 +12,8 @@ from ieweb.database import open_database
 
 
 def import_files(options: Namespace, inputs: Inputs) -> None:
+    if Path(options.project).is_file() and Path(options.project).suffix:
+        raise InputError(f"{options.project} is a file. The project's name comes first.")
     open_database()
     from annotate.actions import importing, projects
     from annotate.archives.projects import read_archive
@@ -23,7 +25,7 @@ def import_files(options: Namespace, inputs: Inputs) -> None:
         say("\n".join([f"{made.slug} is here, with {made.documents.count():,} documents.", *notes]))
         return
     reading = inputs.options
-    if not options.language and (project := Project.objects.called(options.project)):
+    if (project := Project.objects.called(options.project)) and not options.language:
         reading = replace(reading, language=project.language)
     run = importing.Import(inputs.report, inputs.notes)
     run.run(
@@ -32,6 +34,8 @@ def import_files(options: Namespace, inputs: Inputs) -> None:
     )
     if not run.outcomes and not run.problem_count:
         inputs.report("No file of a known kind was found. Name the format with --format.")
+    if not project and (project := Project.objects.called(options.project)):
+        say(f"Made the project {project.slug}.")
     say(run.summary())
 
 
@@ -56,5 +60,5 @@ def export(options: Namespace, inputs: Inputs) -> None:
     elif format in ("archive", "model"):
         download = archive_of(project) if format == "archive" else exports.model(project)
     else:
-        download = exports.annotations(project, format, suggestions=options.suggestions, sheets=options.sheets)
+        download = exports.annotations(project, format, exports.Extras(options.suggestions, options.sheets))
     write_export(options.output, format, download.chunks, download.losses)

@@ -33,6 +33,13 @@ def test_each_versions_shape(row):
     assert document.meta == {"source": "wire"}
 
 
+@pytest.mark.parametrize("empty", [{}, {"labels": []}])
+def test_spans_after_many_rows_without_any(empty):
+    rows = [{"text": TEXT, **empty}] * 60 + [{"text": TEXT, "labels": [[0, 6, "ORG"]]}]
+
+    assert read(lines(*rows), "a.jsonl").only_good()[-1].spans == (Span(0, 6, "ORG"),)
+
+
 def test_relations_name_entities_by_id():
     entities = [{"id": id, "label": "X", "start_offset": at, "end_offset": at + 6} for id, at in [(8, 13), (7, 0)]]
     good, bad = (

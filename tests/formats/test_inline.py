@@ -36,6 +36,12 @@ def test_running_text_is_one_document_unless_lines_are_asked_for():
     assert (len(found(content)), len(found(content, format="inline-lines"))) == (1, 2)
 
 
+def test_comments_go_and_cdata_stays_text():
+    assert found("<!-- a\n<x> -->Is <x><![CDATA[1 <y> &amp;]]></x>", "a.xml") == [
+        ("Is 1 <y> &amp;", [("1 <y> &amp;", "x")])
+    ]
+
+
 def test_attributes_are_kept():
     document = read('<doc id="n1" date="2024">\nOn <time value="2024-03">March</time>\n</doc>', "a.xml").one
 

@@ -45,7 +45,10 @@ def test_spans_relations_and_choices():
     assert document.relations == (Relation("in", pair), Relation("related", pair, {"direction": "both"}))
     assert (document.id, document.meta, document.document_labels) == ("4", {"summary": "Of a firm"}, {"News"})
     assert (document.annotator, document.comments) == ("ada@example.org", (Comment("Hm", "annotator 2"),))
-    assert result.notes == {"results of the kind 'textarea' passed over": 1}
+    assert result.notes == {
+        "results of the kind 'textarea' passed over": 1,
+        "spans kept by their offsets, though their text differs": 1,
+    }
 
 
 @pytest.mark.parametrize(
@@ -85,6 +88,12 @@ def test_the_quoted_text_settles_the_unit(offsets):
     )
 
 
+def test_spans_on_another_field_are_counted_and_not_moved():
+    result = task({"result": [region("a", 0, 6, "ORG"), region("b", 5, 9, "KIND") | {"to_name": "summary"}]})
+
+    assert (result.one.spans, list(result.notes.values())) == ((Span(0, 6, "ORG"),), [1])
+
+
 def test_spans_in_html_are_refused():
     assert "not in a plain text" in task({"result": [region("a", "/p[1]", "/p[1]", "ORG")]}).cause
 
@@ -96,12 +105,15 @@ def test_json_min():
             "text": TEXT,
             "annotator": user,
             "annotation_id": user,
+            "mood": f"Mood {user}",
             "label": [{"start": 0, "end": 6, "labels": ["ORG"]}],
         }
         for user in (1, 2)
     ]
 
-    assert [own.spans for own in read(json.dumps(rows), "a.json").one.sheets] == [(Span(0, 6, "ORG"),)] * 2
+    sheets = read(json.dumps(rows), "a.json").one.sheets
+
+    assert [(*own.spans, *own.document_labels) for own in sheets] == [(Span(0, 6, "ORG"), f"Mood {n}") for n in (1, 2)]
 
 
 def test_relations_on_one_pair_are_written_as_one():

@@ -90,7 +90,7 @@ RECORDS = [
     [
         json.dumps(RECORDS),
         "\ufeff" + json.dumps(RECORDS, indent=2).replace("\n", "\r\n"),
-        json.dumps({"documents": RECORDS}),
+        json.dumps({"documents": RECORDS, "count": 3}),
         "\n".join(json.dumps(record, indent=1) for record in RECORDS),
         lines(*({"ID": own["id"], "Text": own["text"], "meta": own.get("meta")} for own in RECORDS)),
     ],
@@ -120,6 +120,13 @@ def test_the_text_can_be_under_another_key():
     assert "name one of: question, answer" in read(content, "a.jsonl").cause
     assert read(content, "a.jsonl", text_column="Answer").one.meta == {"question": "Where is Velora based now?"}
     assert read(lines({"url": "x", "body": "Hello"}), "a.jsonl").texts == ["Hello"]
+
+
+@pytest.mark.parametrize(("key", "label"), [("spans", "label"), ("ents", "label"), ("entities", "entity_group")])
+def test_another_models_scored_spans_are_suggestions(key, label):
+    document = read(lines({"text": "Velora", key: [{"start": 0, "end": 6, label: "ORG", "score": 0.3}]}), "a.jsonl").one
+
+    assert (document.state, document.spans, document.suggestions) == ("open", (), (Span(0, 6, "ORG", 0.3),))
 
 
 def test_our_words_for_other_things_are_metadata():

@@ -28,7 +28,7 @@ def test_html_gives_what_a_reader_sees_and_each_words_tags():
     assert page.original
 
 
-@pytest.mark.parametrize("tag", ["div", "b"])
+@pytest.mark.parametrize("tag", ["div", "b", "article"])
 def test_html_nested_past_the_limit_is_refused(tag):
     assert "nested more than" in read(f"<{tag}>" * 30_000 + "x", "a.html").cause
 
@@ -68,6 +68,10 @@ def message(subject, body, subtype="plain"):
     return mail.as_bytes()
 
 
+def mailbox(*mails):
+    return b"".join(b"From r@example.org Fri Mar  1 09:30:00 2024\n" + mail + b"\n" for mail in mails)
+
+
 def test_an_email_is_read_in_the_character_set_that_it_declares():
     result = read(message("Tärnby", "Café at noon"), "a.eml")
 
@@ -80,9 +84,27 @@ def test_an_email_is_read_in_the_character_set_that_it_declares():
 def test_a_mailbox(name):
     mails = message("One", "Hello\n\n>From Orsk"), message("Two", "<p>A <i>page</i></p>", "html")
 
-    content = b"".join(b"From r@example.org Fri Mar  1 09:30:00 2024\n" + mail + b"\n" for mail in mails)
+    assert read(mailbox(*mails), name).texts == ["One\n\nHello\n\nFrom Orsk", "Two\n\nA page"]
 
-    assert read(content, name).texts == ["One\n\nHello\n\nFrom Orsk", "Two\n\nA page"]
+
+def test_a_bad_message_costs_only_itself():
+    bad = b"Content-Type: text/plain; charset=iso-2022-jp\n\n\x1b$B$\x1b(B\n"
+
+    found, [problem], _ = read(mailbox(bad, b"Subject: Hi\n\nHello\n\nFrom Monday we are closed.\n"), "a.mbox")
+
+    assert ([own.text for own in found], problem.line) == (["Hi\n\nHello\n\nFrom Monday we are closed."], 1)
+
+
+def test_every_inline_part_is_read_and_an_empty_alternative_gives_way():
+    mail = EmailMessage()
+    mail.set_content(" ")
+    mail.add_alternative("<p>Before</p>", subtype="html")
+    mail.add_attachment(b"x", "image", "png", disposition="inline")
+    mail.add_attachment("After", disposition="inline")
+
+    result = read(mail.as_bytes(), "a.eml")
+
+    assert (result.texts, result.notes) == (["Before\n\nAfter"], {"attachments passed over": 1})
 
 
 MEDLINE = """

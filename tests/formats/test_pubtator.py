@@ -20,7 +20,10 @@ def test_mentions_concepts_and_relations():
     assert (first.id, first.text, second.text) == ("7", "A rash. It was red.", "None.")
     assert quoted(first.text, first.spans) == [("rash", "Disease"), ("red", "Colour")]
     assert (first.spans[0].attributes, first.meta["concept relations"]) == ({"concept": "D01"}, [["CID", "C1", "D01"]])
-    assert list(result.notes.values()) == [1]
+    assert result.notes == {
+        "text files read as PubTator": 1,
+        "mentions kept by their offsets, though their text differs": 1,
+    }
     assert there_and_back([first], "pubtator") == [first]
 
 

@@ -22,7 +22,14 @@ def test_a_text_past_the_limit_is_refused():
 
 
 @pytest.mark.parametrize(
-    "text", ["Use <b>bold</b> here.", "O\nO\n", "[1] A note", "From me, in 2024\nto you", "a <ada@x.org> b"]
+    "text",
+    [
+        "Use <b>bold</b> for <name>your name</name>.",
+        "O\nO\n",
+        "[1] A note",
+        "From me, in 2024\nto you",
+        "a <ada@x.org> b",
+    ],
 )
 def test_a_text_is_not_taken_for_another_format(text):
     assert read(text, "NOTES.TXT").texts == [text]
@@ -88,8 +95,9 @@ def test_a_named_format_leaves_other_kinds_of_file_in_a_folder_alone():
         ("a.zip", zipped({"a.txt": "a" * 2_000_000}), "more than 200 times"),
         ("a.txt.gz", gzip.compress(b"a" * 2_000_000), "more than 200 times"),
         ("a.docx", zipped({"word/document.xml": "a" * 2_000_000}), "more than 200 times"),
+        ("a.docx", zipped({"[Content_Types].xml": "<a/>"}), "damaged"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_archive_is_refused_and_the_other_files_are_kept(name, content, cause, monkeypatch):
     monkeypatch.setattr(sources, "ANY_PACKING_BYTES", 1_000_000)

@@ -61,6 +61,9 @@ def test_documents_as_people_save_them(content):
 @pytest.mark.parametrize(
     ("content", "texts"),
     [
+        ("kind,text\nmessage,content\ncall,Hello", ["content", "Hello"]),
+        (",Q1,kind\n0,A picture of a dog,photo\n1,How are you today,text", ["A picture of a dog", "How are you today"]),
+        ("Our feedback\n\nComment\nIt was good\nIt was bad", ["It was good", "It was bad"]),
         ("id;text\n1;Velora, Tarnby", ["Velora, Tarnby"]),
         ('text\n"a 6"" pipe"', ['a 6" pipe']),
         ("text\nOne, two; three\nFour", ["One, two; three", "Four"]),
@@ -120,6 +123,21 @@ def test_every_sheet_is_read_and_a_fault_names_its_sheet():
 
     assert [document.text for document in found] == ["One", "Two"]
     assert (problem.line, problem.cause) == (2, "in the sheet June, the text is empty")
+
+
+def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"], book.active["ZZ1048576"].number_format = "text", "One", "0.0"
+    book.save(formatted := BytesIO())
+    book.active["ZZ1048576"] = "x"
+    book.save(stray := BytesIO())
+
+    assert read(formatted.getvalue(), "a.xlsx").texts == ["One"]
+    assert "look for a stray one" in read(stray.getvalue(), "a.xlsx").cause
+
+
+def test_a_table_of_spans_is_not_taken_for_documents():
+    assert "rows are spans" in read("document_id,start,end,label,text\nn1,0,4,LOC,Orsk", "a.csv").cause
 
 
 def test_another_encoding_is_named_by_the_user():

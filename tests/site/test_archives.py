@@ -53,7 +53,7 @@ def archive(busy, tmp_path):
 def everything(project, owner):
     project = Project.objects.visible_to(owner).get(pk=project.pk)
     return (
-        list(exports.documents(project, sheets=True)),
+        list(exports.documents(project, exports.Extras(sheets=True))),
         b"".join(exports.fact_table(project.relation_types.get(), "csv").chunks),
         list(project.relation_types.get().verdicts.values_list("values", "status", "author__username")),
         [(own.title, own.author, own.created_at, may) for own, may, _ in history.of_project(project, owner, None)],

@@ -15,7 +15,7 @@ from extraction.tagging import model_file
 from extraction.tagging.tagger import tag
 from tests.formats.files import read
 from tests.marked import marked
-from tests.site.conftest import TARNBY, TEXT, VELORA, downloaded, import_documents, link, signed_in
+from tests.site.conftest import TARNBY, TEXT, VELORA, Editor, downloaded, import_documents, link, signed_in
 
 
 def export(client, project, **query):
@@ -72,6 +72,9 @@ def test_blind_work_and_hidden_suggestions_go_only_to_curators(client, project, 
     assert len(json.loads(export(client, project, sheets=1))["sheets"]) == 2
     assert annotator.get(reverse("export-annotations", args=[project.slug]), {"sheets": 1}).status_code == 403
     assert [len(json.loads(export(own, project, suggestions=1))["spans"]) for own in (client, annotator)] == [1, 0]
+
+    Editor(client, project, "n1").edit("add", place=[0, 4, project.labels.first().pk])
+    assert "sheets" not in json.loads(export(client, project, sheets=1))
 
 
 def test_facts_as_a_workbook(client, project, owner, based_in):

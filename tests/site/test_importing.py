@@ -12,7 +12,7 @@ from annotate.actions.importing import Import
 from annotate.actions.labels import merge_label, update_label
 from annotate.models import Rank, StoredSpan
 from annotate.queries import blind, exports
-from extraction.document import Document, Relation, Span
+from extraction.document import Comment, Document, Relation, Span
 from extraction.errors import InputError
 from extraction.formats.reading import Found
 from tests.formats import test_brat
@@ -140,8 +140,9 @@ def test_an_export_brings_its_label_settings_to_a_new_project(project, owner, ed
     assert [len(own.spans + own.relations + own.rejected_relations) for own in exported(copy)] == [4]
 
 
-def test_a_format_without_role_names_fills_the_projects_roles_in_order(project, based_in):
-    pair = marked("[Velora|ORG] [Orsk|LOC]", relations=(Relation("based_in", {"head": (0,), "tail": (1,)}),))
+@pytest.mark.parametrize("head", [0, 1])
+def test_a_format_without_role_names_fills_the_roles_that_its_labels_fit(project, based_in, head):
+    pair = marked("[Velora|ORG] [Orsk|LOC]", relations=(Relation("based_in", {"head": (head,), "tail": (1 - head,)}),))
 
     import_files(project, {"a.jsonl": written([pair], "doccano")[0]})
 
@@ -217,11 +218,11 @@ def test_a_teams_export_waits_for_adjudication(project, owner, team):
 
 
 def test_a_teams_sheets_move_to_another_project(project, team):
-    whole = list(exports.documents(project, sheets=True))
+    whole = list(exports.documents(project, exports.Extras(sheets=True)))
 
     import_documents(copy := projects.create_project("Copy", by=None), whole)
 
-    assert list(exports.documents(copy, sheets=True)) == whole
+    assert list(exports.documents(copy, exports.Extras(sheets=True))) == whole
     assert [sheet.annotator for sheet in whole[0].sheets] == ["member-20", "member-None"]
 
 
@@ -238,3 +239,59 @@ def test_undoing_an_import_removes_what_no_one_has_worked_on(client, project, ow
     assert [own.id for own in exported(project)] == ["n1"]
     assert not project.labels.filter(name="DATE").exists()
     assert not original.storage.exists(original.name)
+
+
+@pytest.mark.parametrize("count", [3, 100])
+def test_texts_and_their_annotations_can_come_in_one_import(project, count):
+    def rows(**span):
+        return lines(
+            *(
+                {"id": n, "text": "Orsk"} | ({"spans": [span | {"start": 0, "end": 4}]} if span else {})
+                for n in range(count)
+            )
+        )
+
+    files = {"a.jsonl": rows(), "b.jsonl": rows(label="ORG", probability=0.5), "c.jsonl": rows(label="LOC")}
+
+    assert (
+        import_files(project, files).summary()
+        == f"{count} added, {count} given suggestions, {count} given annotations."
+    )
+    assert import_files(project, files).summary() == f"{3 * count} there already."
+
+
+def test_rows_with_one_text_and_other_values_are_different_documents(project):
+    files = {
+        "jan.csv": "who,text\nann,Fine",
+        "feb.csv": "who,text\nbo,Fine",
+        "ids.csv": "id,who,text\n1,ann,Yes\n1,bo,Yes",
+    }
+
+    assert [import_files(project, files).summary() for _ in range(2)] == ["4 added.", "4 there already."]
+    assert (
+        import_files(project, {"more.csv": "who,text,age\nann,Fine,7", "new.csv": "id,who,text\n1,cy,Yes"}).summary()
+        == "2 there already."
+    )
+
+
+def test_annotations_that_join_a_document_keep_its_comments_and_can_be_undone(client, project):
+    import_documents(project, [Document("Orsk", "n1", comments=(Comment("Odd"),))])
+    before = exported(project)
+
+    result = import_documents(project, [marked("[Orsk|Town]", id="n1", meta={"year": 1})])
+
+    assert (exported(project)[0].comments, list((+result.notes).values())) == (before[0].comments, [1])
+    client.post(reverse("revert", args=[project.slug, project.changes.last().pk]))
+    assert (exported(project), project.labels.count()) == (before, 3)
+
+
+def test_an_import_that_is_wholly_refused_leaves_no_labels(project, editor):
+    import_documents(project, [marked("[Another|Town]", id="n1")])
+
+    assert project.labels.count() == 3
+
+
+def test_an_empty_sheet_is_there_the_second_time(project):
+    document = Document("Orsk", "n1", sheets=(Document("Orsk", annotator="ada"),))
+
+    assert [import_documents(project, [document]).summary() for _ in range(2)] == ["1 added.", "1 there already."]

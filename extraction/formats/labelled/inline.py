@@ -16,7 +16,8 @@ from extraction.formats.records import Reading, Record, record
 TAG = re.compile(r"""<(/?)([^\W\d][\w.:-]{0,99})((?:\s+[\w.:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[\w.-]+))*)\s*(/?)>""")
 _STRUCTURE = {"body", "doc", "document", "p", "paragraph", "s", "sentence", "text"}
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*("[^"]*"|'[^']*'|\S+)""")
-_DECLARATION = re.compile(r"<\?[^<>]*\?>|<!DOCTYPE[^<>]*>|<!--[^<>]*-->", re.IGNORECASE)
+_DECLARATION = re.compile(r"<\?[^<>]*\?>|<!DOCTYPE[^<>]*>", re.IGNORECASE)
+_SECTIONS, _CLOSERS = re.compile(r"(<!--|-->|<!\[CDATA\[|\]\]>)"), {"<!--": "-->", "<![CDATA[": "]]>"}
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 
 
@@ -30,6 +31,21 @@ class _Tag(NamedTuple):
     @property
     def key(self) -> str:
         return self.name.lower()
+
+
+def _lines(reading: Reading) -> Iterator[tuple[int, str]]:
+    """Without comments, and with what CDATA holds escaped. Either can run over several lines."""
+    closer = ""
+    for number, line in reading.lines():
+        kept = []
+        for piece in _SECTIONS.split(line):
+            if piece == closer if closer else piece in _CLOSERS:
+                closer = "" if closer else _CLOSERS[piece]
+            elif closer != "-->":
+                kept.append(html.escape(piece, quote=False) if closer else piece)
+        yield number, "".join(kept)
+    if closer:
+        raise InputError(f"a comment or CDATA section is never closed with {closer}")
 
 
 def _pieces(line: str) -> Iterator[str | _Tag]:
@@ -55,7 +71,7 @@ class _Layout:
     @classmethod
     def of(cls, reading: Reading) -> "_Layout":
         names, first, lines, whole_lines = set[str](), "", 0, 0
-        for _, line in reading.lines():
+        for _, line in _lines(reading):
             pieces = [piece for piece in _pieces(line.strip()) if not isinstance(piece, str) or piece.strip()]
             tags = [piece for piece in pieces if isinstance(piece, _Tag)]
             names.update(tag.key for tag in tags if tag.closes or tag.is_empty)
@@ -83,7 +99,7 @@ def _is_flat(reading: Reading, name: str) -> bool:
 def _children(reading: Reading, names: set[str], inside: str) -> Counter[str]:
     """The elements right below the top, or below the root. Text that stands beside them counts under ""."""
     found, around, depth = Counter[str](), "", 0
-    for _, line in reading.lines():
+    for _, line in _lines(reading):
         for piece in _pieces(line):
             if isinstance(piece, str) or piece.key not in names:
                 if not depth and (not isinstance(piece, str) or piece.strip()):
@@ -114,7 +130,7 @@ def _records(reading: Reading, layout: _Layout) -> Iterator[Record]:
         elif first and not layout.is_by_line:
             yield first, InputError("the text is empty")
 
-    for number, line in reading.lines():
+    for number, line in _lines(reading):
         if layout.is_by_line:
             yield from finished()
             pieces, first, length = [], number, 0

@@ -12,7 +12,7 @@ from extraction.formats.json_values import Json, as_line, get, id_of, meta_of, o
 from extraction.formats.labelled import teams
 from extraction.formats.labelled.markings import Markings
 from extraction.formats.labelled.native import comment_of
-from extraction.formats.labelled.offsets import by_quotes
+from extraction.formats.labelled.offsets import by_quotes, is_quote
 from extraction.formats.losses import Writing, as_pairs, count_losses
 from extraction.formats.records import Reading, Record, record
 
@@ -37,14 +37,14 @@ def _task_of(numbered: tuple[int, Json | InputError]) -> object:
 def _text_key(reading: Reading, tasks: list[Json]) -> str:
     """A result names its text by the project's own word for it, which is mostly the key under "data" too."""
     data = [task["data"] for task in tasks]
-    targets = Counter(
-        str(result.get("to_name"))
-        for task in tasks
-        for annotation in task.get("annotations") or ()
-        if isinstance(annotation, dict)
-        for result in annotation.get("result") or ()
-        if isinstance(result, dict)
+    listed = (own for task in tasks if isinstance(task.get("annotations"), list) for own in task["annotations"])
+    results = (
+        own
+        for each in listed
+        if isinstance(each, dict) and isinstance(each.get("result"), list)
+        for own in each["result"]
     )
+    targets = Counter(str(result.get("to_name")) for result in results if isinstance(result, dict))
     named = next((name for name, _ in targets.most_common() if isinstance(data[0].get(name), str)), "")
     reading.options = replace(reading.options, text_column=reading.options.text_column or named)
     return text_column(reading, data)
@@ -61,32 +61,48 @@ def _in_full(rows: list[Json]) -> Json:
             key: own for key, own in lists.items() if all(isinstance(item, dict) and "labels" in item for item in own)
         }
 
+    def results(row: Json) -> Iterator[Json]:
+        yield from ({"type": "labels", "value": value} for own in regions(row).values() for value in own)
+        for answer in (row[key] for key in answers if key in row and key not in regions(row)):
+            value = {"choices": [answer]} if isinstance(answer, str) else answer
+            yield (
+                {"type": "choices", "value": value}
+                if isinstance(value, dict) and "choices" in value
+                else {"type": "other"}
+            )
+
+    # Nothing tells the task's data from the answers to it, except that answers can differ.
+    answers = [
+        key
+        for key in {key: None for row in rows for key in row}
+        if key not in _MIN_KEYS and any(row.get(key) != first.get(key) for row in rows)
+    ]
     annotations = [
-        {
-            "completed_by": row.get("annotator"),
-            "result": [{"type": "labels", "value": value} for own in regions(row).values() for value in own],
-        }
+        {"completed_by": row.get("annotator"), "result": list(results(row))}
         for row in rows
         if row.get("annotation_id") or regions(row)
     ]
-    data = {key: value for key, value in first.items() if key not in (*_MIN_KEYS, *regions(first))}
+    data = {key: value for key, value in first.items() if key not in (*_MIN_KEYS, *answers, *regions(first))}
     return {"id": first.get("id"), "data": data, "annotations": annotations}
 
 
 def _task(reading: Reading, rows: list[Json], column: str) -> Document:
     task = _in_full(rows)
     data, text = task["data"], get(task["data"], column, str)
+    others = [key for key, own in data.items() if isinstance(own, str) and own != text]
     versions = [
-        _sheet(reading, text, own, "skipped" if own.get("was_cancelled") else "done", own.get("completed_by"))
+        _sheet(reading, text, others, own, "skipped" if own.get("was_cancelled") else "done", own.get("completed_by"))
         for own in objects(task, "annotations") + objects(task, "completions")
     ]
     finished = {version.annotator for version in versions}
-    drafts = [_sheet(reading, text, own, "open", own.get("user")) for own in objects(task, "drafts")]
+    drafts = [_sheet(reading, text, others, own, "open", own.get("user")) for own in objects(task, "drafts")]
     unsubmitted = [draft for draft in drafts if draft.annotator not in finished]
     reading.notes["drafts of submitted annotations passed over"] += len(drafts) - len(unsubmitted)
     predictions = get(task, "predictions", list, [])
     reading.notes["predictions given only by their id"] += sum(not isinstance(own, dict) for own in predictions)
-    guesses = [_sheet(reading, text, own, None, None).suggestions for own in predictions if isinstance(own, dict)]
+    guesses = [
+        _sheet(reading, text, others, own, None, None).suggestions for own in predictions if isinstance(own, dict)
+    ]
     comments = (own for own in get(task, "comments", list, []) if isinstance(own, dict))
     base = Document(
         check_text(text),
@@ -99,17 +115,31 @@ def _task(reading: Reading, rows: list[Json], column: str) -> Document:
     return teams.combined(base, versions + unsubmitted)
 
 
-def _sheet(reading: Reading, text: str, annotation: Json, state: State | None, user: object) -> Document:
+def _sheet(
+    reading: Reading, text: str, others: list[str], annotation: Json, state: State | None, user: object
+) -> Document:
     """Without a state it is a model's prediction."""
     marks, results, labels = Markings(text, reading.notes), objects(annotation, "result"), set[str]()
+    elsewhere = {
+        str(own.get("id")) for own in results if own.get("to_name") in others and "start" in get(own, "value", dict, {})
+    }
+    kept = [
+        own
+        for own in results
+        if elsewhere.isdisjoint(str(own[key]) for key in ("id", "from_id", "to_id") if key in own)
+    ]
+    reading.notes["spans and relations on another field than the text passed over"] += len(results) - len(kept)
+    results = kept
     values = [(result, get(result, "value", dict, {})) for result in results]
     regions = [(result, value) for result, value in values if "labels" in value and "start" in value]
     if any(result.get("type") != "labels" or isinstance(value["start"], str) for result, value in regions):
         raise InputError("its spans are placed in HTML, audio or paragraphs, and not in a plain text")
     quoted = [([_offsets(value)], value["text"]) for _, value in regions if isinstance(value.get("text"), str)]
     convert = by_quotes(
-        text, quoted, [reading.options.offsets] if reading.options.offsets else ["code-points", "utf-16"]
+        text, quoted, [reading.options.offsets] if reading.options.offsets else ["code-points", "utf-16", "crlf-as-one"]
     )
+    stale = (not is_quote(text, [(convert(a), convert(b))], quote.replace("\\n", " ")) for [(a, b)], quote in quoted)
+    reading.notes["spans kept by their offsets, though their text differs"] += sum(stale)
     details: dict[str, Json] = {}
     for result, value in values:
         answer = value.get("choices") or value.get("taxonomy") or value.get("rating") or value.get("number")
@@ -157,6 +187,7 @@ def write(documents: Iterable[Document], writing: Writing) -> Iterator[str]:
             count_losses(sheet, writing.losses, holds=holds)
         writing.losses["unfinished sheets that will look finished"] += sum(sheet.state == "open" for sheet in sheets)
         writing.losses["annotators' names dropped"] += len(document.sheets)
+        writing.losses["metadata dropped, as its key is text"] += "text" in document.meta
         id = {} if document.id is None else {"ieweb_id": document.id}  # Label Studio numbers its tasks itself
         task: Json = {"data": {**document.meta, **id, "text": document.text}}
         task["annotations"] = [

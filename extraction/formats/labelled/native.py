@@ -17,7 +17,7 @@ from extraction.document import (
     check_name,
     normalised,
 )
-from extraction.errors import InputError
+from extraction.errors import InputError, Unclear
 from extraction.formats.columns import key_called, text_column
 from extraction.formats.json_values import (
     Json,
@@ -39,6 +39,7 @@ from extraction.formats.records import Reading, Record
 
 _COMMON_WORDS = ("annotator", "comments", "elements", "schema", "sheets")
 _MARKS = ("spans", "relations", "suggestions", "rejected", "rejected_relations", "document_labels")
+_LABEL_KEYS = ("entity_group", "entity", "type")
 _KEYS = (*_COMMON_WORDS, *_MARKS, "done", "skipped", "complete_for", "page_starts")
 
 
@@ -107,6 +108,9 @@ def _relation_to_json(relation: Relation) -> Json:
 
 def from_json(value: Json, notes: Counter[str], column: str = "text") -> Document:
     text, id_key = get(value, column, str), key_called("id", value)
+    if value.get("spans") and value.get("answer") in ("reject", "ignore"):
+        raise Unclear("format", "it has Prodigy's answer that its spans are not right; read the file as Prodigy's")
+    value = value if "spans" in value else _with_entities_as_spans(value)
     foreign = {key: value[key] for key in _COMMON_WORDS if key in value and not _is_ours(key, value[key])}
     value = {key: own for key, own in value.items() if key not in foreign} if foreign else value
     sheets = tuple(_sheet(text, own, notes) for own in objects(value, "sheets"))
@@ -123,6 +127,22 @@ def from_json(value: Json, notes: Counter[str], column: str = "text") -> Documen
         elements=tuple(_element(row, text) for row in get(value, "elements", list, [])),
         schema=checked_schema(value["schema"]) if value.get("schema") else None,
     )
+
+
+def _with_entities_as_spans(value: Json) -> Json:
+    """As spaCy's and Hugging Face's taggers write them."""
+    for key in ("ents", "entities"):
+        if (
+            isinstance(found := value.get(key), list)
+            and found
+            and all(type(own) is dict and "start" in own for own in found)
+        ):
+            spans = [
+                {"label" if name in _LABEL_KEYS and "label" not in own else name: item for name, item in own.items()}
+                for own in found
+            ]
+            return {name: own for name, own in value.items() if name != key} | {"spans": spans}
+    return value
 
 
 def _is_ours(key: str, value: Any) -> bool:
@@ -186,10 +206,12 @@ def span_fields(value: Json, text: str, probability: float | None = None) -> tup
         return start, end, value["label"], probability
     if value.get("probability") is not None:
         probability = probability_of(value["probability"], "probability")
+    elif isinstance(value.get("score"), int | float):  # a guess must never pass for a person's word
+        probability = probability_of(value["score"], "score")
     quoted = None if value.get("fragments") else value.get("text")
     if isinstance(quoted, str) and not is_quote(text, [(start, end)], quoted):
         raise InputError(f"offsets {start} to {end} give {text[start:end][:60]!r}, not {quoted[:60]!r}")
-    others = {key: other for key, other in value.items() if key not in (*Span._fields, "text")}
+    others = {key: other for key, other in value.items() if key not in (*Span._fields, "text", "score")}
     attributes = storable(others | get(value, "attributes", dict, {}))
     fragments = _fragments(get(value, "fragments", list, []), start, end)
     return (

@@ -43,7 +43,11 @@ def combined(base: Document, versions: Sequence[Document]) -> Document:
         seen[name] += 1
         name = name if seen[name] == 1 else f"{name} ({seen[name]})"
         sheets.append(replace(version, id=None, meta={}, suggestions=(), annotator=name))
-    return replace(base, comments=comments, sheets=tuple(sheets))
+    # On the shared sheet, a comment would steer those who are still to annotate it blind.
+    for comment in comments if sheets else ():
+        number = next((n for n, sheet in enumerate(sheets) if sheet.annotator == comment.author), 0)
+        sheets[number] = replace(sheets[number], comments=(*sheets[number].comments, comment))
+    return replace(base, comments=() if sheets else comments, sheets=tuple(sheets))
 
 
 def bare(document: Document) -> Document:

@@ -1,12 +1,11 @@
 """Email: a document per message, with its subject above its body."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email import message_from_bytes, policy
-from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
-from re import MULTILINE, sub
-from typing import cast
+from typing import Any
 
 from extraction.document import MAX_ID_LENGTH, Document, check_characters, check_text
 from extraction.errors import InputError, Unclear
@@ -16,6 +15,8 @@ from extraction.formats.records import Reading, Record, record
 
 MAX_MESSAGE_BYTES = 200_000_000
 
+_AS_MAILERS_MEAN = {"us-ascii": "utf-8", "unknown-8bit": "utf-8", "iso-8859-1": "cp1252", "gb2312": "gb18030"}
+_POSTMARK = re.compile(rb"(\xef\xbb\xbf)?From \S* .*\d:\d\d.*\d{4}")
 _HEADERS = {"subject": "title", "from": "from", "to": "to", "cc": "cc", "date": "date", "in-reply-to": "in-reply-to"}
 
 
@@ -29,12 +30,12 @@ def read_mailbox(reading: Reading) -> Iterator[Record]:
     first, message, previous = 0, bytearray(), b""
     with reading.source.path.open("rb") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_MESSAGE_BYTES), b""), start=1):
-            if line.startswith(b"From ") and not previous.strip():
+            if _POSTMARK.match(line[:1000]) and not previous.strip():
                 if first:
                     yield record(first, _document, reading, _unquoted(message))
                 first, message = number, bytearray()
             elif not first and line.strip():
-                raise Unclear("format", 'a mailbox starts with a "From " line')
+                raise Unclear("format", 'a mailbox starts with a line of "From", the sender and the date')
             elif len(message) <= MAX_MESSAGE_BYTES:
                 message += line
             previous = line
@@ -43,7 +44,7 @@ def read_mailbox(reading: Reading) -> Iterator[Record]:
 
 
 def _unquoted(message: bytearray) -> bytes:
-    return sub(rb"^>(>*From )", rb"\1", bytes(message), flags=MULTILINE)
+    return re.sub(rb"^>(>*From )", rb"\1", bytes(message), flags=re.MULTILINE)
 
 
 def _document(reading: Reading, content: bytes) -> Document:
@@ -53,23 +54,27 @@ def _document(reading: Reading, content: bytes) -> Document:
         message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
         meta = {key: check_characters(str(message[name]).strip()) for name, key in _HEADERS.items() if message[name]}
         id, body = str(message["message-id"] or "").strip("<> \t"), _body(reading, message)
-        reading.notes["attachments passed over"] += sum(bool(part.get_filename()) for part in message.walk())
-    except (AttributeError, IndexError, LookupError, RecursionError, TypeError) as error:
-        raise InputError(f"the message's headers cannot be read ({error})") from None
+    except (AttributeError, IndexError, LookupError, OverflowError, RecursionError, TypeError, UnicodeError) as error:
+        raise InputError(f"the message's headers or character set cannot be read ({error})") from None
     with suppress(KeyError, ValueError):
         meta["date"] = parsedate_to_datetime(meta["date"]).isoformat()
-    text = "\n\n".join(filter(None, [meta.get("title"), body.replace("\r\n", "\n").strip()]))
+    text = "\n\n".join(filter(None, [meta.get("title"), body]))
     return Document(check_text(text), id_of(" ".join(id.split())[:MAX_ID_LENGTH]), meta)
 
 
-def _body(reading: Reading, message: EmailMessage) -> str:
-    if not (part := message.get_body(("plain", "html"))):
+def _body(reading: Reading, part: Any) -> str:
+    """Its inline texts, in order. Of alternatives, the first that has any, which is the plainest."""
+    if part.is_multipart() and not part.is_attachment():
+        texts = filter(None, (_body(reading, own) for own in part.get_payload()))
+        return next(texts, "") if part.get_content_subtype() == "alternative" else "\n\n".join(texts)
+    if part.is_attachment() or part.get_content_type() not in ("text/plain", "text/html"):
+        reading.notes["attachments passed over"] += 1
         return ""
     declared = part.get_content_charset("us-ascii")
-    encoding = reading.options.encoding or ("utf-8" if declared == "us-ascii" else declared)
-    text = check_characters(cast(bytes, part.get_payload(decode=True)).decode(encoding, "surrogateescape"))
+    encoding = reading.options.encoding or _AS_MAILERS_MEAN.get(declared, declared)
+    text = check_characters(part.get_payload(decode=True).decode(encoding, "surrogateescape"))
     if part.get_content_subtype() != "html":
-        return text
+        return text.replace("\r\n", "\n").strip()
     with suppress(InputError):  # it has only pictures
         return pages.document_of(text).text
     return ""

@@ -22,7 +22,11 @@ _LINES = (
 _GAPS = ["", " ", "\t", "\n", "\n\n"]  # where two meet, the wider one stands
 _GAP_AROUND = dict.fromkeys(_PARAGRAPHS.split(), 4) | dict.fromkeys(_LINES.split(), 3) | {"td": 2, "th": 2, "button": 1}
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_CONTAINER = re.compile(r"<(/?)(?:div|span|section|blockquote|table|ul|ol)\b", re.IGNORECASE)
+_CONTAINER = re.compile(
+    r"<(/?)(?:address|article|aside|blockquote|center|details|dialog|dir|div|dl|fieldset|figcaption|figure|footer|header|"
+    r"hgroup|listing|main|menu|nav|ol|pre|search|section|span|summary|table|ul)\b",
+    re.IGNORECASE,
+)
 _FRONT_MATTER = re.compile(r"---\r?\n((?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+)---\s*\n")
 
 

@@ -10,10 +10,10 @@ from extraction.formats.columns import TEXT_NAMES, key_called, text_column
 from extraction.formats.dates import date_reader
 from extraction.formats.json_values import id_of
 from extraction.formats.records import Reading, Record, record
-from extraction.formats.tables import Table, only_column, tables_in
+from extraction.formats.tables import Table, only_column, reads_like_data, tables_in
 
 _USUAL_NAMES = TEXT_NAMES | {"id", "title"}
-_DATA = re.compile(r"^\W?\d|://|@|\s.*[.!]$|(\S+\s+){3}\S")  # a number, an address, or a sentence
+_ANNOTATIONS = re.compile(r"""\[\s*(\[\d+, ?\d+,|\{.{0,200}start)""", re.DOTALL)
 
 
 def read(reading: Reading) -> Iterator[Record]:
@@ -48,6 +48,9 @@ def _records(reading: Reading, table: Table) -> Iterator[Record]:
         reading.columns = [*names, *(str(number + 1) for number in range(len(table.header)))]
         cause = "its first row reads like data; name the text column or, if there is no header, give its number"
         raise Unclear("text_column", cause)
+    if not reading.options.text_column and {"start", "end", "label"} <= set(map(normalised, names)):
+        reading.columns = list(names)
+        raise Unclear("text_column", "its rows are spans, and not documents; to import them as texts, name the column")
     column = only_column(
         table.header, text_column(reading, [names, *(row for _, row in sample if isinstance(row, dict))])
     )
@@ -58,6 +61,9 @@ def _records(reading: Reading, table: Table) -> Iterator[Record]:
 
     def document(row: dict[str, str]) -> Document:
         text = check_text(row.pop(column, "").strip())
+        reading.notes["cells that look like annotations, kept as metadata"] += any(
+            map(_ANNOTATIONS.match, row.values())
+        )
         if date_column in row:
             row[date_column] = as_date(row[date_column].strip())
         meta = {normalised(name): cell.strip() for name, cell in row.items() if name != id_column}
@@ -74,4 +80,4 @@ def _names_its_text(reading: Reading, table: Table) -> bool:
 
 
 def _is_no_header(cells: list[str]) -> bool:
-    return _USUAL_NAMES.isdisjoint(map(normalised, cells)) and any(_DATA.search(cell[:200]) for cell in cells)
+    return _USUAL_NAMES.isdisjoint(map(normalised, cells)) and reads_like_data(cells)
