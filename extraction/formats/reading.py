@@ -13,6 +13,7 @@ from extraction.formats.catalogue import FORMATS, READABLE, loaded, told_by
 from extraction.formats.labelled import teams
 from extraction.formats.records import Options, Problem, Reading, Source
 
+_BESIDE_BRAT = ("", ".conf", ".md")  # a collection's settings, licence and description
 _OWN_META = ("jsonl", "csv", "xlsx", "tokens", "doccano", "label-studio", "prodigy")
 
 
@@ -73,29 +74,28 @@ class Reader:
             yield from self._read_team(readings) if len(readings) > 1 else self._read(readings[0])
 
     def _readings(self) -> Iterator[Reading]:
-        """Without the files of a folder that are plainly not what it is read for."""
+        """A brat text goes with its annotations. Files of a folder that are not what it is read for are left out."""
         format, by_name = self.options.format, {source.name: source for source in self.sources}
-        may_be_brat = format in ("", "brat")
-        brat_folders = {source.folder for source in self.sources if source.ending == ".ann" and may_be_brat}
-        wanted = {"", "text", *(told_by(ending) for ending in FORMATS[format].endings.split())} if format else set()
-        has_wanted = any(told_by(source.ending) in wanted for source in self.sources)
+        brat_folders = {own.folder for own in self.sources if own.ending == ".ann"} if format in ("", "brat") else ()
+        kinds = self._wanted_kinds()
         for source in self.sources:
-            reading, stem = (
-                Reading(source, self.options, self.notes),
-                source.name[: len(source.name) - len(source.ending)],
-            )
-            if source.ending in (".ann", ".txt") and (source.folder in brat_folders or format == "brat"):
+            is_brat, stem = format == "brat" or source.folder in brat_folders, source.name[:-4]
+            if is_brat and source.ending in (".ann", ".txt"):
                 if source.ending == ".ann" or f"{stem}.ann" not in by_name:
-                    partner = by_name.get(f"{stem}.txt")
-                    yield replace(reading, options=replace(self.options, format="brat"), partner=partner)
-            elif source.is_member and (
-                (source.folder in brat_folders and source.ending in ("", ".conf", ".md"))
-                or format == "brat"
-                or (has_wanted and told_by(source.ending) not in wanted)
+                    yield Reading(source, replace(self.options, format="brat"), self.notes, by_name.get(f"{stem}.txt"))
+            elif (is_brat and source.ending in _BESIDE_BRAT) or (
+                source.is_member and told_by(source.ending) not in kinds
             ):
                 self.notes["files of another kind passed over"] += 1
-            elif source.ending != ".conf" or source.folder not in brat_folders:
-                yield reading
+            else:
+                yield Reading(source, self.options, self.notes)
+
+    def _wanted_kinds(self) -> set[str]:
+        """Where a format is named: those with its endings; failing that, plain text; failing that, all."""
+        present = {told_by(source.ending) for source in self.sources}
+        if not (format := self.options.format):
+            return present
+        return present & set(map(told_by, FORMATS[format].endings.split())) or present & {"", "text"} or present
 
     def _read(self, reading: Reading) -> Iterator[Found | Problem]:
         self.current, (name, path, _), format = reading, reading.source, reading.options.format

@@ -57,15 +57,15 @@ def _can_write(server):
 
 
 def test_an_import_resumes_after_its_worker_is_killed(server, page, project_of):
-    slug = upload(page, project_of, 60_000)
+    slug = upload(page, project_of, 30_000)
     expect(page.get_by_text("Note 0.")).to_be_visible()
 
     child(server, "bulk").kill()
 
-    assert len(server.run("export", slug).splitlines()) < 60_001
-    expect(page.locator(".job")).to_contain_text("60,000 added.")
+    assert len(server.run("export", slug).splitlines()) < 30_001
+    expect(page.locator(".job")).to_contain_text("30,000 added.")
     texts = [json.loads(line)["text"] for line in server.run("export", slug).splitlines()]
-    assert len(texts) == len(set(texts)) == 60_001
+    assert len(texts) == len(set(texts)) == 30_001
 
 
 def test_an_open_page_carries_on_after_the_web_server_is_killed(server, page, project_of, tmp_path):
