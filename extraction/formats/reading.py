@@ -83,7 +83,7 @@ class Reader:
             if is_brat and source.ending in (".ann", ".txt"):
                 if source.ending == ".ann" or f"{stem}.ann" not in by_name:
                     yield Reading(source, replace(self.options, format="brat"), self.notes, by_name.get(f"{stem}.txt"))
-            elif (is_brat and source.ending in _BESIDE_BRAT) or (
+            elif (source.folder in brat_folders and source.ending in _BESIDE_BRAT) or (
                 source.is_member and told_by(source.ending) not in kinds
             ):
                 self.notes["files of another kind passed over"] += 1
