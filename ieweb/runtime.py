@@ -15,4 +15,4 @@ def tune_process() -> None:
 
 def check_encoder(name: str | None) -> None:
     if name and name.lower() != "none":
-        raise InputError(f"This version has word features alone, so the encoder must be none, not {name}.")
+        raise InputError(f"The workers use word features alone, so IEWEB_ENCODER must be none, not {name}.")

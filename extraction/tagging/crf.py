@@ -13,13 +13,16 @@ from extraction.tagging.dictionary import Dictionary
 from extraction.tagging.examples import Examples
 from extraction.tagging.features import TEMPLATES, feature_keys
 from extraction.tagging.lanes import pad
-from extraction.tagging.scheme import Scheme
+from extraction.tagging.scheme import OUTSIDE, Scheme
+from extraction.tagging.states import Embedder
 from extraction.text.tokens import Batch
 
 RATE = 0.25
 FAINT = 0.1  # a feature whose squared gradients sum to less has learned too little to be worth keeping
 # Small sets get more passes, for about the same number of tokens visited.
 VISITS, FEWEST_PASSES, MOST_PASSES = 800_000, 3, 20
+DROPPED = 0.5  # the share of an encoder's dimensions that each training step leaves out
+TOWARDS_RECALL = 1.5  # with them all back, the outside tag, which has the most evidence, would win too often
 WARM_PASSES = 5  # more would overfit the replayed sheets, update after update
 
 
@@ -33,52 +36,88 @@ class Crf:
     # AdaGrad's memory, with which a warm start goes on where training stopped.
     squares: Floats
     transition_squares: Floats
+    embedder: Embedder
+    dense: Floats  # (dimensions, width) the weights of the embedder's states
 
     def __post_init__(self) -> None:
         # Kernels do not check their bounds, so a file's arrays must be checked here.
         if self.scheme.labels and self.weights.shape != (len(self.features) + 1, self.scheme.width):
             raise ValueError("The weights do not fit the features and labels.")
+        if self.scheme.labels and (
+            self.dense.shape != (len(self.embedder.centre), self.scheme.width) or len(self.dense) % 4
+        ):
+            raise ValueError("The weights do not fit the encoder and labels.")
 
     @classmethod
-    def untrained(cls) -> "Crf":
+    def untrained(cls, encoders: tuple[str, ...] = ()) -> "Crf":
         nothing = np.zeros((0, 0), np.float32)
-        return cls(Scheme(), Dictionary.empty(), Vocabulary.empty(), nothing, nothing, nothing.ravel(), nothing)
+        return cls(
+            Scheme(),
+            Dictionary.empty(),
+            Vocabulary.empty(),
+            nothing,
+            nothing,
+            nothing.ravel(),
+            nothing,
+            Embedder.of(encoders),
+            nothing,
+        )
 
     def trained_on(self, documents: Sequence[Document]) -> "Crf":
         examples = Examples.of(documents, self.scheme)
         scheme, dictionary = examples.scheme, self.dictionary.including(examples)
         keys = feature_keys(examples.batch, dictionary.match(examples.batch, held_out=True))
         features, numbers = self.features.extended(keys, len(examples.batch) * TEMPLATES)
+        embedder = self.embedder.fitted_to(examples.batch)
+        states = embedder.states(examples.batch)
         model = Parameters(
             pad(self.weights, len(features) + 1, scheme.width, 0),
             np.pad(self.squares, (0, len(features) + 1 - len(self.squares))),
             pad(self.transitions, scheme.tags, scheme.width, 0)
             + pad(scheme.legal_steps(), scheme.tags, scheme.width, -np.inf),
             pad(self.transition_squares, scheme.tags, scheme.width, 0),
+            pad(self.dense, states.shape[1], scheme.width, 0),
         )
-        targets = Targets(
-            numbers.reshape(-1, TEMPLATES), examples.masks, examples.mask_numbers, examples.piece_bounds, scheme.tags
-        )
-        work = Workspace.empty(np.diff(examples.piece_bounds).max(initial=0), scheme.width)
+        work = Workspace.empty(np.diff(examples.piece_bounds).max(initial=0), scheme.width, states.shape[1])
         pieces = np.flatnonzero(examples.is_informative).astype(np.int32)
         most = WARM_PASSES if self.scheme.labels else MOST_PASSES
         passes = np.clip(VISITS // max(examples.informative_tokens().sum(), 1), FEWEST_PASSES, most)
         shuffler = np.random.default_rng(0)
         for number in range(passes):
+            noise = _dropout(embedder, number)
+            targets = Targets(
+                numbers.reshape(-1, TEMPLATES),
+                examples.masks,
+                examples.mask_numbers,
+                examples.piece_bounds,
+                scheme.tags,
+                states,
+                noise,
+            )
             descend(model, targets, shuffler.permutation(pieces), RATE * (1 - number / passes), work)
 
         is_kept = np.append(model.squares[:-1] > FAINT, True)
         kept = Vocabulary(features.keys[is_kept[:-1]])
         transitions = np.nan_to_num(model.transitions[:, : scheme.tags], neginf=0)
         weights, squares = model.weights.compress(is_kept, axis=0), model.squares[is_kept]
-        return Crf(scheme, dictionary, kept, weights, transitions, squares, model.transition_squares)
+        return Crf(
+            scheme, dictionary, kept, weights, transitions, squares, model.transition_squares, embedder, model.dense
+        )
 
     def scores(self, batch: Batch) -> Floats:
         scores, done = np.empty((len(batch), self.scheme.width), np.float32), 0
         for keys in feature_keys(batch, self.dictionary.match(batch)):
             _score(self.weights, self.features.find(keys), scores[done:])
             done += len(keys)
+        if len(self.dense):
+            scores += self.embedder.states(batch).astype(np.float32) @ (self.dense * np.float32(self.embedder.unit))
+            scores[:, OUTSIDE] -= TOWARDS_RECALL
         return scores
+
+
+def _dropout(embedder: Embedder, seed: int) -> Floats:
+    is_kept = np.random.default_rng(seed).random(16 * len(embedder.centre) + 1) >= DROPPED
+    return (is_kept * (embedder.unit / (1 - DROPPED))).astype(np.float32)
 
 
 @kernel

@@ -7,7 +7,8 @@ import numpy as np
 from extraction.kernels import Floats, Index, Ints, helper, kernel
 from extraction.tagging.chain import Sums, add_expected_steps, forward_backward
 from extraction.tagging.features import TEMPLATES
-from extraction.tagging.lanes import LANES, load, spread, store, total
+from extraction.tagging.lanes import LANES, load, spread, spread_item, store, total
+from extraction.tagging.states import States
 
 # Most tokens are soon predicted well, and skipping their updates saves most of the time.
 NEGLIGIBLE = 0.03
@@ -19,6 +20,7 @@ class Parameters(NamedTuple):
     squares: Floats  # (features,) summed squared gradients, which slow a feature's steps
     transitions: Floats  # (tags, width); -inf where a step is illegal
     transition_squares: Floats  # (tags, width)
+    dense: Floats  # (dimensions, width) the weights of an encoder's states; there may be none
 
 
 class Targets(NamedTuple):
@@ -27,12 +29,15 @@ class Targets(NamedTuple):
     mask_numbers: Ints
     piece_bounds: Ints
     tags: int
+    states: States  # (tokens, dimensions)
+    noise: Floats  # a state's unit or, where it is dropped, zero; each token reads another stretch of it
 
 
 class Workspace(NamedTuple):
     """Room for one piece."""
 
     scores: Floats
+    states: Floats
     free: Sums
     tied: Sums
     steps: Floats
@@ -40,9 +45,15 @@ class Workspace(NamedTuple):
     transition_gradient: Floats
 
     @classmethod
-    def empty(cls, length: int, width: int) -> "Workspace":
+    def empty(cls, length: int, width: int, dimensions: int) -> "Workspace":
         scores, tables = np.empty((length, width), np.float32), np.zeros((3, width, width), np.float32)
-        return cls(scores, Sums.empty(length, width), Sums.empty(length, width), *tables)
+        return cls(
+            scores,
+            np.empty((length, dimensions), np.float32),
+            Sums.empty(length, width),
+            Sums.empty(length, width),
+            *tables,
+        )
 
 
 @helper
@@ -53,6 +64,23 @@ def sum_weights(weights: Floats, features: Ints, token: int, scores: Floats, row
             even = even + load(weights, features[token, template], column)
             odd = odd + load(weights, features[token, template + 1], column)
         store(scores, row, column, even + odd)
+
+
+@helper
+def _add_dense(dense: Floats, targets: Targets, first: Index, end: Index, states: Floats, scores: Floats) -> None:
+    """Leaves the piece's states, as dropout made them, in `states`."""
+    for token in range(end - first):
+        start = (first + token) * 7919 % (len(targets.noise) - len(dense))
+        for i in range(len(dense)):
+            states[token, i] = targets.states[first + token, i] * targets.noise[start + i]
+        for column in range(0, dense.shape[1], LANES):
+            a = b = c = d = spread(0.0)
+            for i in range(0, len(dense), 4):  # four sums side by side, as each addition waits for the last
+                a = a + spread_item(states, token, i) * load(dense, i, column)
+                b = b + spread_item(states, token, i + 1) * load(dense, i + 1, column)
+                c = c + spread_item(states, token, i + 2) * load(dense, i + 2, column)
+                d = d + spread_item(states, token, i + 3) * load(dense, i + 3, column)
+            store(scores, token, column, load(scores, token, column) + a + b + c + d)
 
 
 @helper
@@ -71,17 +99,19 @@ def _add_masks(targets: Targets, first: Index, end: Index, scores: Floats) -> No
 
 
 @helper
-def differentiate(weights: Floats, targets: Targets, first: Index, end: Index, work: Workspace) -> None:
+def differentiate(weights: Floats, dense: Floats, targets: Targets, first: Index, end: Index, work: Workspace) -> None:
     """The gradient of one piece's loss: the lattice run free, less the lattice tied to the mask.
 
     The gradient by each score is left in `work.free.marginals`; that by the transitions is added to the workspace's.
     """
-    scores, free, tied, steps, steps_back, transition_gradient = work
+    scores, states, free, tied, steps, steps_back, transition_gradient = work
     length, tags, width = end - first, targets.tags, len(steps)
     is_certain = True
     for token in range(first, end):
         sum_weights(weights, targets.features, token, scores, token - first)
         is_certain &= targets.mask_numbers[token] < tags
+    if len(dense):
+        _add_dense(dense, targets, first, end, states, scores)
     for run in range(1 if is_certain else 2):
         sums = tied if run else free
         if run:
@@ -102,7 +132,8 @@ def differentiate(weights: Floats, targets: Targets, first: Index, end: Index, w
 
 
 @helper
-def _update_weights(model: Parameters, features: Ints, first: Index, end: Index, gradient: Floats, rate: float) -> None:
+def _update_weights(model: Parameters, features: Ints, first: Index, end: Index, work: Workspace, rate: float) -> None:
+    gradient, states, dense = work.free.marginals, work.states, model.dense
     weights, squares, width = model.weights, model.squares, model.weights.shape[1]
     for token in range(end - first):
         norm = spread(0.0)
@@ -111,6 +142,10 @@ def _update_weights(model: Parameters, features: Ints, first: Index, end: Index,
         square = total(norm)
         if not square > NEGLIGIBLE**2:
             continue
+        for column in range(0, width, LANES):  # states have one scale, so they need no steps of their own
+            change = spread(np.float32(rate)) * load(gradient, token, column)
+            for i in range(len(dense)):
+                store(dense, i, column, load(dense, i, column) - spread_item(states, token, i) * change)
         for template in range(TEMPLATES):
             feature = features[first + token, template]
             squares[feature] += square
@@ -138,5 +173,5 @@ def descend(model: Parameters, targets: Targets, pieces: Ints, rate: float, work
             _update_transitions(model, work.transition_gradient, rate)
             set_steps(model.transitions, work)
         first, end = np.int64(targets.piece_bounds[pieces[visit]]), np.int64(targets.piece_bounds[pieces[visit] + 1])
-        differentiate(model.weights, targets, first, end, work)
-        _update_weights(model, targets.features, first, end, work.free.marginals, rate)
+        differentiate(model.weights, model.dense, targets, first, end, work)
+        _update_weights(model, targets.features, first, end, work, rate)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from extraction.document import Document
+from extraction.errors import InputError
 from extraction.kernels import Floats, Ints, Keys
 from extraction.keys import Vocabulary
 from extraction.tagging.examples import Examples
@@ -50,7 +51,9 @@ class Hmm:
     steps: Floats  # (previous tag, next tag) counts
 
     @classmethod
-    def untrained(cls) -> "Hmm":
+    def untrained(cls, encoders: tuple[str, ...] = ()) -> "Hmm":
+        if encoders:
+            raise InputError("The HMM uses no encoder. Train it with --encoder none.")
         return cls(Scheme(), Counts.empty(), Counts.empty(), np.zeros((0, 0), np.float32))
 
     def trained_on(self, documents: Sequence[Document]) -> "Hmm":

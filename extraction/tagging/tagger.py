@@ -9,6 +9,7 @@ from extraction.kernels import Floats
 from extraction.tagging.crf import Crf
 from extraction.tagging.hmm import Hmm
 from extraction.tagging.scheme import Found, Scheme
+from extraction.text.pretrained import models_of
 from extraction.text.tokens import Batch
 
 BATCH_CHARACTERS = 30_000  # small enough for a batch's tables to stay in the processor's cache
@@ -28,7 +29,7 @@ class Tagger(Protocol):
         """(tokens, scheme.width)"""
 
     @classmethod
-    def untrained(cls) -> Self: ...
+    def untrained(cls, encoders: tuple[str, ...] = ()) -> Self: ...
 
     def trained_on(self, documents: Sequence[Document]) -> Self:
         """A new model that starts from this one."""
@@ -37,8 +38,8 @@ class Tagger(Protocol):
 TAGGERS: dict[str, type[Tagger]] = {"crf": Crf, "hmm": Hmm}
 
 
-def train(documents: Sequence[Document], model: str = "crf") -> Tagger:
-    return TAGGERS[model].untrained().trained_on(documents)
+def train(documents: Sequence[Document], model: str = "crf", encoder: str | None = None) -> Tagger:
+    return TAGGERS[model].untrained(models_of(encoder)).trained_on(documents)
 
 
 def find_spans(tagger: Tagger, batch: Batch, mask: Floats | None = None) -> Found:

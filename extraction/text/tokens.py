@@ -32,6 +32,7 @@ class Batch:
     attributes: Keys  # (tokens, 7)
     text_starts: Ints  # (texts + 1,) in characters
     first_tokens: Ints  # (texts + 1,)
+    texts: Sequence[str]
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Batch":
@@ -41,7 +42,7 @@ class Batch:
         first_tokens = np.searchsorted(starts, text_starts).astype(np.int32)
         gaps[first_tokens] = NEW_DOCUMENT
         attributes = _describe(points, starts, ends, characters.KINDS, characters.LOWER_CASE)
-        return cls(starts, ends, gaps, attributes, text_starts, first_tokens)
+        return cls(starts, ends, gaps, attributes, text_starts, first_tokens, texts)
 
     def __len__(self) -> int:
         return len(self.starts)

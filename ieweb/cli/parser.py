@@ -15,6 +15,7 @@ COMMANDS = {
     "convert": ("files", "convert"),
     "score": ("files", "score"),
     "train": ("taggers", "train"),
+    "fetch": ("taggers", "fetch"),
     "tag": ("taggers", "tag"),
     "bootstrap": ("bootstrapping", "bootstrap"),
 }
@@ -70,7 +71,12 @@ def build_parser() -> ArgumentParser:
     _add_files(train)
     train.add_argument("-o", "--output", metavar="MODEL", required=True)
     train.add_argument("--model", choices=["crf", "hmm"], default="crf", help="default: %(default)s")
-    train.add_argument("--encoder", default=os.environ.get("IEWEB_ENCODER"), help="none: word features alone")
+    encoders = "english, multilingual, a name on Hugging Face, a folder, or none (the default) for word features alone"
+    train.add_argument("--encoder", metavar="E", default=os.environ.get("IEWEB_ENCODER"), help=encoders)
+
+    fetch = add("fetch", "download encoders ahead of time, as for a machine that stays offline")
+    fetch.add_argument("folder", metavar="FOLDER", nargs="?", help="for IEWEB_MODELS to name; default: the cache")
+    fetch.add_argument("--encoder", metavar="E", action="append", help="default: english and multilingual")
 
     tag = add("tag", "put a model's spans in place of the files' own", has_output=True)
     tag.add_argument("model", metavar="MODEL")

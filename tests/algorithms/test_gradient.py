@@ -9,13 +9,13 @@ from extraction.tagging.features import TEMPLATES
 from extraction.tagging.lanes import pad, padded
 from tests.algorithms.test_chain import every_path
 
-FEATURES, LENGTH = 6, 3
+FEATURES, LENGTH, DIMENSIONS = 6, 3, 4
 
 
 @numba.njit
-def run_kernel(weights, transitions, targets, work):
+def run_kernel(weights, dense, transitions, targets, work):
     set_steps(transitions, work)
-    differentiate(weights, targets, np.int64(0), np.int64(LENGTH), work)
+    differentiate(weights, dense, targets, np.int64(0), np.int64(LENGTH), work)
 
 
 def slopes(loss, table):
@@ -37,18 +37,30 @@ def test_gradient_agrees_with_finite_differences(tags, mask_numbers):
     features = rng.integers(FEATURES, size=(LENGTH, TEMPLATES), dtype=np.int32)
     masks = np.vstack([np.where(np.eye(tags), 0, -np.inf), [0, -np.inf, *-rng.random(tags - 2)]])
 
-    def loss(weights, transitions):
-        scores = weights[features].sum(axis=1)
+    states, dense = rng.integers(-9, 9, (LENGTH, DIMENSIONS), np.int8), rng.normal(size=(DIMENSIONS, tags))
+
+    def loss(weights, transitions, dense=dense):
+        scores = weights[features].sum(axis=1) + states / 8 @ dense
         free, tied = (every_path(own, transitions)[1] for own in (scores, scores + masks[mask_numbers]))
         return logsumexp(free) - logsumexp(tied)
 
-    work = Workspace.empty(LENGTH, width)
+    work = Workspace.empty(LENGTH, width, DIMENSIONS)
     numbers, bounds = np.array(mask_numbers, np.int32), np.array([0, LENGTH], np.int32)
-    targets = Targets(features, pad(masks, tags + 1, width, -np.inf), numbers, bounds, tags)
-    run_kernel(pad(weights, FEATURES, width, 0), pad(transitions, tags, width, -np.inf), targets, work)
+    targets = Targets(
+        features, pad(masks, tags + 1, width, -np.inf), numbers, bounds, tags, states, np.full(9, 1 / 8, np.float32)
+    )
+    run_kernel(
+        pad(weights, FEATURES, width, 0),
+        pad(dense, DIMENSIONS, width, 0),
+        pad(transitions, tags, width, -np.inf),
+        targets,
+        work,
+    )
     by_weight = np.zeros((FEATURES, tags))
     np.add.at(by_weight, features, work.free.marginals[:, None, :tags])
 
+    by_dense = work.states.T @ work.free.marginals[:, :tags]
+    assert_allclose(by_dense, slopes(lambda table: loss(weights, transitions, table), dense), atol=2e-4)
     assert_allclose(by_weight, slopes(lambda table: loss(table, transitions), weights), atol=2e-4)
     assert_allclose(
         work.transition_gradient[:tags, :tags], slopes(lambda table: loss(weights, table), transitions), atol=1e-4

@@ -62,7 +62,7 @@ def test_bootstrap_ranks_every_candidate(ieweb, save, demo):
     [
         (["convert", "out", "--format", "text"], "is also an input"),
         (["train", "raw.txt"], "Not enough labels"),
-        (["train", "raw.txt", "--encoder", "big"], "must be none"),
+        (["train", "raw.txt", "--encoder", "big"], "An encoder is none"),
         (["convert", "raw.txt", "absent.txt"], "No file is named absent.txt"),
         (["convert", "seeds.csv"], "--text-column"),
         (["tag", "raw.txt", "raw.txt"], "not an ieweb model"),
