@@ -17,7 +17,7 @@ from benchmarks.corpus import shuffled_documents
 from benchmarks.server import serving
 from benchmarks.stopwatch import SLOW_RUNS, STOPWATCH, VIEWPORT, WARM_UPS, medians, unmarked_words
 from extraction.document import Document
-from extraction.formats.labelled import native
+from extraction.formats.labelled import native_writer
 from extraction.formats.losses import Writing
 
 _SHOWS = (
@@ -58,7 +58,7 @@ def _measure(browser: Browser, documents: Sequence[Document], long: Document, ru
         page = context.new_page()
         create_first_account(page, server.setup_link())
         for project, own in [("corpus", documents), ("long", [long])]:
-            (folder / "in.jsonl").write_text("".join(native.write(own, Writing())), encoding="utf-8")
+            (folder / "in.jsonl").write_text("".join(native_writer.write(own, Writing())), encoding="utf-8")
             server.run("import", project, folder / "in.jsonl")
         first, second = (
             f"{server.url}/projects/{project}/label/{number}/"

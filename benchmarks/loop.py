@@ -12,7 +12,7 @@ from benchmarks.browser import chromium, create_first_account, drag_over
 from benchmarks.corpus import shuffled_documents
 from benchmarks.server import serving
 from extraction.document import Document
-from extraction.formats.labelled import native
+from extraction.formats.labelled import native_writer
 from extraction.formats.losses import Writing
 
 DOCUMENTS, DONE, WORDS, EDITS_PER_DOCUMENT = 20_000, 200, 200, 5
@@ -35,7 +35,7 @@ def run(data: Path, quick: bool) -> dict[str, float]:
     raw = [Document(document.text, document.id) for document in documents[DONE:]]
     with TemporaryDirectory() as name, serving(folder := Path(name)) as server, chromium() as browser:
         with (folder / "corpus.jsonl").open("w", encoding="utf-8") as file:
-            file.writelines(native.write(documents[:DONE] + raw, Writing()))
+            file.writelines(native_writer.write(documents[:DONE] + raw, Writing()))
         server.run("import", "loop", folder / "corpus.jsonl")
         page = browser.new_page()
         create_first_account(page, server.setup_link())

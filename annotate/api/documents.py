@@ -20,7 +20,7 @@ from annotate.queries.sheets import sheet_shown
 from annotate.views.downloads import send_original
 from extraction.document import Document
 from extraction.errors import InputError
-from extraction.formats.labelled import native
+from extraction.formats.labelled import native, native_writer
 from extraction.formats.losses import told
 from extraction.formats.reading import Found
 from extraction.formats.records import Problem
@@ -122,8 +122,8 @@ def _opened(call: Call, sheet: Sheet) -> dict[str, Any]:
 
 
 def with_suggestions_apart(document: Document) -> dict[str, Any]:
-    suggestions = [native.span_to_json(span) for span in document.suggestions]
-    return native.to_json(replace(document, suggestions=())) | {"suggestions": suggestions}
+    suggestions = [native_writer.span_to_json(span) for span in document.suggestions]
+    return native_writer.to_json(replace(document, suggestions=())) | {"suggestions": suggestions}
 
 
 @call(Rank.VIEWER, gives=NativeDocument)
@@ -146,7 +146,9 @@ def list_documents(call: Call) -> Any:
 
     def show(ids: list[int]) -> Any:
         sheets = project.sheets.shared().filter(document__in=ids).order_by("document_id")
-        return [*map(native.to_json, exports.in_full(project, list(sheets.values_list("pk", flat=True))).values())]
+        return [
+            *map(native_writer.to_json, exports.in_full(project, list(sheets.values_list("pk", flat=True))).values())
+        ]
 
     return call.page(listing.matching(project, filters, after), int, show)
 

@@ -13,7 +13,7 @@ from annotate.queries.names import Names
 from annotate.views.downloads import send
 from extraction.document import MAX_TEXT_LENGTH, Document, check_text
 from extraction.errors import InputError
-from extraction.formats.labelled.native import span_to_json
+from extraction.formats.labelled.native_writer import span_to_json
 
 
 class Texts(Shape):

@@ -14,7 +14,7 @@ class Format(NamedTuple):
 _JSON = ".jsonl .ndjson .json"
 
 FORMATS = {
-    "jsonl": Format("JSON Lines or JSON", _JSON, "labelled.native.read", "labelled.native.write"),
+    "jsonl": Format("JSON Lines or JSON", _JSON, "labelled.native.read", "labelled.native_writer.write"),
     "text": Format("Text: a document per file", ".txt .text", "prose.text.read_whole"),
     "lines": Format("Text: a document per line", "", "prose.text.read_lines"),
     "paragraphs": Format("Text: a document per paragraph", "", "prose.text.read_paragraphs"),
@@ -36,7 +36,9 @@ FORMATS = {
     "inline-lines": Format("Inline tags: a document per line", "", "labelled.inline.read_lines"),
     "brat": Format("brat", ".zip .ann", "labelled.brat.read", "labelled.brat_writer.write"),
     "doccano": Format("doccano", _JSON, "labelled.doccano.read", "labelled.doccano.write"),
-    "label-studio": Format("Label Studio", ".json .jsonl", "labelled.label_studio.read", "labelled.label_studio.write"),
+    "label-studio": Format(
+        "Label Studio", ".json .jsonl", "labelled.label_studio.read", "labelled.label_studio_writer.write"
+    ),
     "prodigy": Format("Prodigy", _JSON, "labelled.prodigy.read", "labelled.prodigy.write"),
     "pubtator": Format("PubTator", ".pubtator", "labelled.pubtator.read", "labelled.pubtator.write"),
     "spacy": Format("spaCy DocBin", ".spacy", "", "labelled.docbin.write"),

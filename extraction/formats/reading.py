@@ -51,7 +51,7 @@ class Reader:
         return min((self._bytes_done + (self.current.position() if self.current else 0)) / self._bytes, 1)
 
     def __iter__(self) -> Iterator[Found | Problem]:
-        members: dict[str, list[Reading]] = defaultdict(list)
+        members: dict[tuple[str, str], list[Reading]] = defaultdict(list)
         for reading in self._readings():
             try:
                 format = self.options.format or reading.options.format or telling.format_of(reading)
@@ -59,8 +59,8 @@ class Reader:
                 yield _problem(reading, 0, error)
                 continue
             reading.options = replace(reading.options, format=format)
-            if format == "doccano":
-                members[reading.source.folder].append(reading)
+            if format in ("doccano", "prodigy"):
+                members[format, reading.source.folder].append(reading)
             elif format:
                 yield from self._read(reading)
             elif reading.source.name == "-":
@@ -118,31 +118,34 @@ class Reader:
         self._bytes_done += path.stat().st_size
 
     def _read_team(self, readings: list[Reading]) -> Iterator[Found | Problem]:
-        """doccano writes a file for each member, named after them, with a row for each of the project's documents."""
-        rows = (
-            (
-                (found.document.id, found.document.text) if isinstance(found, Found) and found.document.id else found,
-                found,
-            )
-            for reading in readings
-            for found in reading.previewed(self._read(reading), teams.PREVIEW_ROWS)
+        """Files that may each be one person's. Their records of one document become one, with a sheet for each."""
+        records = (
+            found for reading in readings for found in reading.previewed(self._read(reading), teams.PREVIEW_ROWS)
         )
-        for group in teams.gathered(rows):
+        for group in teams.gathered((_document_key(found), found) for found in records):
             copies = [found for found in group if isinstance(found, Found)]
-            if (
-                len({found.file for found in copies}) != len(group)
-                or len(group) == 1
-                or any(c.document.sheets for c in copies)
-            ):
-                yield from group
-            else:
-                versions = [_signed(found.document, _storable(PurePath(found.file).stem)) for found in copies]
+            versions = [_signed(found) for found in copies]
+            people = {version.annotator for version in versions if version.annotator and not version.sheets}
+            if len(people) == len(group) > 1:
                 yield copies[0]._replace(document=teams.combined(teams.bare(versions[0]), versions))
+            else:
+                yield from group
 
 
-def _signed(document: Document, member: str) -> Document:
-    name = teams.annotator_called(member)
-    return replace(document, annotator=name, comments=tuple(own._replace(author=name) for own in document.comments))
+def _document_key(found: Found | Problem) -> object:
+    if isinstance(found, Found) and (found.document.id or found.document.annotator):
+        return found.document.id, found.document.text
+    return found[:2]
+
+
+def _signed(found: Found) -> Document:
+    """doccano names a member's file after them."""
+    if found.format != "doccano":
+        return found.document
+    name = teams.annotator_called(_storable(PurePath(found.file).stem))
+    return replace(
+        found.document, annotator=name, comments=tuple(own._replace(author=name) for own in found.document.comments)
+    )
 
 
 def _problem(reading: Reading, line: int, error: Exception, is_after_records: bool = False) -> Problem:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from extraction.formats.labelled import native
+from extraction.formats.labelled import native_writer
 from extraction.formats.losses import Writing
 
 
@@ -28,7 +28,7 @@ def ieweb(tmp_path):
 @pytest.fixture
 def save(tmp_path):
     def save(name, content):
-        text = content if isinstance(content, str) else "".join(native.write(content, Writing()))
+        text = content if isinstance(content, str) else "".join(native_writer.write(content, Writing()))
         (tmp_path / name).write_text(text, encoding="utf-8")
         return name
 

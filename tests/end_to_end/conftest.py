@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import chromium, create_first_account, drag_over, find_chromium
 from benchmarks.server import free_port, serving, wait_for
 from extraction.document import Document, Relation
-from extraction.formats.labelled import native
+from extraction.formats.labelled import native_writer
 from extraction.formats.losses import Writing
 from tests.marked import marked
 
@@ -191,7 +191,7 @@ def project_of(server, tmp_path):
 
     def project_of(documents):
         slug, file = uuid4().hex, tmp_path / "documents.jsonl"
-        file.write_text("".join(native.write(documents, Writing())), encoding="utf-8")
+        file.write_text("".join(native_writer.write(documents, Writing())), encoding="utf-8")
         server.run("import", slug, file)
         return slug
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from extraction.document import Relation, Span
-from tests.formats.files import lines, read, written
+from tests.formats.files import lines, read, read_files, written
 from tests.marked import marked
 
 TEXT = "Velora is in Port Alden"
@@ -42,6 +42,15 @@ def test_each_annotator_gets_a_sheet():
     document = rows({"spans": [ORG], "_annotator_id": "ada"}, {"spans": [LOC], "_session_id": "bo"}).one
 
     assert [(own.annotator, own.spans[0].label) for own in document.sheets] == [("ada", "ORG"), ("bo", "LOC")]
+
+
+def test_a_file_for_each_annotator_does_too():
+    files = {
+        f"{name}.jsonl": lines({"text": TEXT, "spans": [ORG], "answer": "accept", "_annotator_id": name})
+        for name in "ab"
+    }
+
+    assert [own.annotator for own in read_files(files).one.sheets] == ["a", "b"]
 
 
 def test_scored_spans_that_no_one_has_answered_are_suggestions():

@@ -18,7 +18,7 @@ from annotate.models import Job, Rank, RelationType, User
 from annotate.models.jobs import QUEUES
 from annotate.queries import exports
 from extraction.document import Document
-from extraction.formats.labelled import native
+from extraction.formats.labelled import native_writer
 from extraction.formats.losses import Writing
 from extraction.formats.reading import Reader
 from extraction.formats.records import Options
@@ -46,7 +46,7 @@ def import_files(project, files, **options):
 
 
 def import_documents(project, documents):
-    content = documents if isinstance(documents, str) else "".join(native.write(documents, Writing()))
+    content = documents if isinstance(documents, str) else "".join(native_writer.write(documents, Writing()))
     return import_files(project, {"file.jsonl": content})
 
 

@@ -13,7 +13,7 @@ from annotate.api.urls import project_patterns
 from annotate.demo import SEEDS
 from annotate.models import Change, Rank, User
 from extraction.document import Document
-from extraction.formats.labelled import native
+from extraction.formats.labelled import native_writer
 from tests.marked import marked
 from tests.site.conftest import TEXT, downloaded, import_documents, work
 from tests.site.test_api import api_of
@@ -205,7 +205,7 @@ def test_seeds_grow_and_new_text_is_tagged_and_gives_facts(call, project, based_
     call(
         "post",
         "documents/",
-        [native.to_json(Document(own.text, own.id, spans=own.spans, state="done")) for own in demo],
+        [native_writer.to_json(Document(own.text, own.id, spans=own.spans, state="done")) for own in demo],
     )
     seeds = [{"values": {"place": place, "ORG": org}, "status": "seed"} for org, place in SEEDS]
     call("post", "facts/", {"relation": "based_in", "verdicts": seeds})

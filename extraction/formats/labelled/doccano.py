@@ -21,7 +21,8 @@ from extraction.formats.json_values import (
 )
 from extraction.formats.labelled import teams
 from extraction.formats.labelled.markings import Markings
-from extraction.formats.labelled.native import comment_of, span_fields, span_to_json
+from extraction.formats.labelled.native import comment_of, span_fields
+from extraction.formats.labelled.native_writer import span_to_json
 from extraction.formats.labelled.offsets import Pair, UnitGuesser, to_utf16, units_differ
 from extraction.formats.losses import Writing, as_pairs, count_losses
 from extraction.formats.records import OFFSET_UNITS, Reading, Record

@@ -1,7 +1,7 @@
-"""The native format: one JSON object per document, in files (JSON Lines) and in the API."""
+"""Reads the native format: one JSON object per document, in files (JSON Lines) and in the API."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +10,6 @@ from extraction.document import (
     Document,
     Element,
     RejectedRelation,
-    Relation,
     Span,
     State,
     check_characters,
@@ -21,7 +20,6 @@ from extraction.errors import InputError, Unclear
 from extraction.formats.columns import key_called, text_column
 from extraction.formats.json_values import (
     Json,
-    as_line,
     get,
     id_of,
     meta_of,
@@ -34,7 +32,6 @@ from extraction.formats.json_values import (
 from extraction.formats.labelled.markings import Markings
 from extraction.formats.labelled.offsets import is_quote
 from extraction.formats.labelled.schema import checked_schema
-from extraction.formats.losses import Writing
 from extraction.formats.records import Reading, Record
 
 _COMMON_WORDS = ("annotator", "comments", "elements", "schema", "sheets")
@@ -49,61 +46,6 @@ def read(reading: Reading) -> Iterator[Record]:
     is_plain = not reading.options.text_column and (not sample or any("text" in value for value in sample))
     column = "text" if is_plain else text_column(reading, sample)
     return records_in(reading, lambda value: from_json(value, reading.notes, column))
-
-
-def write(documents: Iterable[Document], writing: Writing) -> Iterator[str]:
-    return (as_line(to_json(document)) for document in documents)
-
-
-def to_json(document: Document) -> Json:
-    value: Json = {} if document.id is None else {"id": document.id}
-    value |= {"text": document.text, "meta": dict(document.meta), **_sheet_to_json(document)}
-    extras = {
-        "sheets": [_sheet_to_json(sheet) for sheet in document.sheets],
-        "page_starts": document.page_starts,
-        "elements": document.elements,
-        "schema": document.schema,
-    }
-    return value | {key: extra for key, extra in extras.items() if extra}
-
-
-def _sheet_to_json(sheet: Document) -> Json:
-    value: Json = {
-        "spans": [span_to_json(span) for span in sheet.spans + sheet.suggestions],
-        "relations": [_relation_to_json(relation) for relation in sheet.relations],
-        "done": sheet.state == "done",
-    }
-    if sheet.state == "done" and sheet.complete_labels is not None:
-        labels, relations = sheet.complete_labels, sheet.complete_relations or ()
-        value["complete_for"] = {"labels": sorted(labels), "relations": sorted(relations)}
-    extras = {
-        "skipped": sheet.state == "skipped",
-        "annotator": sheet.annotator,
-        "document_labels": sorted(sheet.document_labels),
-        "rejected": [span_to_json(span) for span in sheet.rejected],
-        "rejected_relations": [rejected._asdict() for rejected in sheet.rejected_relations],
-        "comments": [comment._asdict() for comment in sheet.comments],
-    }
-    return value | {key: extra for key, extra in extras.items() if extra}
-
-
-def span_to_json(span: Span) -> Json:
-    start, end, label, probability, fragments, attributes, note = span
-    value: Json = {"start": start, "end": end, "label": label}
-    if probability is not None:
-        value["probability"] = probability
-    if fragments or attributes or note:
-        extras = {"fragments": fragments, "attributes": dict(attributes), "note": note}
-        value |= {key: extra for key, extra in extras.items() if extra}
-    return value
-
-
-def _relation_to_json(relation: Relation) -> Json:
-    def plain(roles: Any) -> Json:
-        return {role: fillers[0] if len(fillers) == 1 else list(fillers) for role, fillers in roles.items()}
-
-    extras = {"attributes": dict(relation.attributes), "note": relation.note, "inner": plain(relation.inner)}
-    return {"label": relation.label, "args": plain(relation.args)} | {key: own for key, own in extras.items() if own}
 
 
 def from_json(value: Json, notes: Counter[str], column: str = "text") -> Document:
