@@ -16,6 +16,7 @@ from extraction.errors import InputError
 
 KINDS = [
     "add", "remove", "reject", "relabel", "reshape", "describe", "link", "unlink", "rejectLink", "classify", "apply",
+    "accept", "settle",
     "finish", "skip", "reopen", "undo", "redo",
 ]  # fmt: skip
 
@@ -53,6 +54,11 @@ class _Reader:
             case "add":
                 instead_of = _find(self.labels, edit["insteadOf"]) if edit.get("insteadOf") else None
                 return partial(spans.add_span, mark=self.mark(edit["place"]), origin=origin, instead_of=instead_of)
+            case "accept":
+                return partial(spans.accept_spans, marks=[*map(self.mark, edit["places"])])
+            case "settle":
+                verdict = {"is_stray": bool(edit.get("isStray")), "is_model_right": bool(edit["isModelRight"])}
+                return partial(spans.settle_mistake, mark=self.mark(edit["place"]), **verdict)
             case "relabel":
                 return partial(
                     spans.relabel_span, mark=self.mark(edit["place"]), label=_find(self.labels, edit["label"])

@@ -11,16 +11,17 @@ from benchmarks import crfsuite
 from benchmarks.crfsuite import Sentence
 from extraction.document import Span
 from extraction.formats.labelled.conll import document_of
+from extraction.scoring import held_out
 from extraction.scoring.spans import Tally, overall
-from extraction.tagging import tagger
+from extraction.tagging.model import Model, Recipe
 
 
 def run(data: Path, quick: bool) -> dict[str, float]:
     training, test = (_sentences(data / "conll2000" / f"{split}.txt.gz") for split in ("train", "test"))
     turns = 2 if quick else 4
 
-    def train() -> tagger.Tagger:
-        return tagger.train([document_of([sentence]) for sentence in training])
+    def train() -> Model:
+        return held_out.train([document_of([sentence]) for sentence in training], Recipe())
 
     model = train()
 
@@ -39,11 +40,11 @@ def run(data: Path, quick: bool) -> dict[str, float]:
         tag_s, objects_s, peer_tag_s = _medians(
             3 * turns,
             4,
-            lambda: list(tagger.tag_in_batches(model, texts())),
-            lambda: list(tagger.tag(model, texts())),
+            lambda: list(model.tag_in_batches(texts())),
+            lambda: list(model.tag_all(texts())),
             lambda: crfsuite.tag(peer, test),
         )
-    f1 = _f1(test, tagger.tag(model, texts()))
+    f1 = _f1(test, model.tag_all(texts()))
     return {
         "train_ratio": peer_train_s / train_s,
         "tag_ratio": peer_tag_s / tag_s,

@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pycrfsuite
+
+from extraction.document import Document, Span
 
 Sentence = tuple[list[str], list[str]]  # words and tags
 
@@ -58,3 +61,38 @@ def train(sentences: Sequence[Sentence], algorithm: str, model: Path) -> pycrfsu
 def tag(tagger: pycrfsuite.Tagger, sentences: Sequence[Sentence]) -> list[list[str]]:
     features = Features()
     return [tagger.tag(features(words)) for words, _ in sentences]
+
+
+def spans_after(training: Sequence[Document], test: Sequence[Document]) -> list[tuple[Span, ...]]:
+    """With L-BFGS."""
+    words = [_words(document) for document in test]
+    with TemporaryDirectory() as folder:
+        model = train([_as_tagged(document) for document in training], "lbfgs", Path(folder) / "model")
+        found = tag(model, [([word[0] for word in own], []) for own in words])
+    return [_spans(own, tags) for own, tags in zip(words, found, strict=True)]
+
+
+def _words(document: Document) -> list[re.Match[str]]:
+    """A corpus's own or, in running text, runs of letters and single signs."""
+    return list(re.finditer(r"\w+|\S" if document.meta.get("is_running") else r"\S+", document.text))
+
+
+def _as_tagged(document: Document) -> Sentence:
+    words = _words(document)
+    tags = {
+        word.start(): f"{'I' if word.start() > span.start else 'B'}-{span.label}"
+        for span in document.spans
+        for word in words
+        if word.end() > span.start and word.start() < span.end
+    }
+    return [word[0] for word in words], [tags.get(word.start(), "O") for word in words]
+
+
+def _spans(words: list[re.Match[str]], tags: list[str]) -> tuple[Span, ...]:
+    spans: list[Span] = []
+    for word, previous, own in zip(words, ["O", *tags], tags, strict=False):
+        if own[0] == "I" and previous[2:] == own[2:]:
+            spans[-1] = spans[-1]._replace(end=word.end())
+        elif own != "O":
+            spans.append(Span(*word.span(), own[2:]))
+    return tuple(spans)

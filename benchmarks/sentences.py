@@ -38,7 +38,7 @@ def ncbi(data: Path, split: str) -> Iterator[Document]:
             if abstract.text[start:end].strip() and not any(span.start < end < span.end for span in abstract.spans):
                 inside = (span for span in abstract.spans if start <= span.start < end)
                 spans = tuple(Span(span.start - start, span.end - start, "Disease") for span in inside)
-                yield Document(abstract.text[start:end].rstrip(), spans=spans, state="done")
+                yield Document(abstract.text[start:end].rstrip(), meta={"is_running": True}, spans=spans, state="done")
                 start = end
 
 

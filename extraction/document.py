@@ -4,6 +4,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -22,6 +23,17 @@ PAIR_ROLES = ("head", "tail")  # for formats that do not name a relation's roles
 _NONE: Mapping[str, Any] = {}
 
 
+class Reason(StrEnum):
+    """Why a span is suggested."""
+
+    LEARNED = "learned"
+    GENERAL = "pretrained"
+    NAME = "name"
+    TERM = "dictionary"
+    CORRECTION = "correction"
+    IMPORTED = "imported"
+
+
 class Span(NamedTuple):
     """A labelled stretch of text. With a probability it is a model's suggestion."""
 
@@ -32,6 +44,7 @@ class Span(NamedTuple):
     fragments: tuple[tuple[int, int], ...] = ()  # the pieces of a discontinuous span
     attributes: Mapping[str, Any] = _NONE
     note: str = ""
+    reason: str = ""
 
     @property
     def place(self) -> Place:

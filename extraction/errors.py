@@ -13,6 +13,10 @@ class Unclear(InputError):
         return Unclear, (self.option, str(self))
 
 
+class Unavailable(InputError):
+    """A pretrained model cannot be had now."""
+
+
 class NotEnoughLabels(InputError):
     def __init__(self) -> None:
         super().__init__("Not enough labels: a tagger needs at least one labelled span to learn from.")

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from extraction.document import Span
+from extraction.document import Document, Span
 
 
 def clear_of(taken: Iterable[Span], spans: Iterable[Span]) -> list[Span]:
@@ -22,3 +22,18 @@ def longest_first(spans: Sequence[Span]) -> list[Span]:
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
             kept.append(span)
     return sorted(kept, key=lambda span: span.start)
+
+
+def is_corrected(document: Document, suggestions: Sequence[Span]) -> bool:
+    """Whether a person has contradicted any. Accepting one leaves the best path as it is."""
+    marked, rejected = ({span.place for span in spans} for spans in (document.spans, document.rejected))
+    unaccepted = [span for span in suggestions if span.place not in marked]
+    return len(clear_of(document.spans, unaccepted)) < len(unaccepted) or any(
+        own.place in rejected for own in unaccepted
+    )
+
+
+def left_open(document: Document, suggestions: Iterable[Span]) -> list[Span]:
+    rejected = {span.place for span in document.rejected}
+    unjudged = (span for span in suggestions if span.place not in rejected and not document.is_complete_for(span.label))
+    return clear_of(document.spans + document.suggestions, unjudged)

@@ -1,8 +1,6 @@
 import gc
 import os
 
-from extraction.errors import InputError
-
 
 def tune_process() -> None:
     """Call this before numpy is imported."""
@@ -11,8 +9,3 @@ def tune_process() -> None:
         os.environ.setdefault(variable, "1")
     # Spans come by the hundred thousand and form no cycles. By default, looking for some takes a third of the time.
     gc.set_threshold(100_000)
-
-
-def check_encoder(name: str | None) -> None:
-    if name and name.lower() != "none":
-        raise InputError(f"The workers use word features alone, so IEWEB_ENCODER must be none, not {name}.")

@@ -6,6 +6,7 @@ from typing import Any
 import dj_database_url
 
 from extraction.errors import InputError
+from extraction.text import vector_cache
 from ieweb.home import prepare_home, secret_key, sqlite_file
 
 HOME = prepare_home()
@@ -131,6 +132,12 @@ SPECTACULAR_SETTINGS = {
 WAKE_WORKER = "ieweb.celery.wake"
 BROKER_ANSWERS = "ieweb.celery.broker_answers"
 REDIS_URL = os.environ.get("REDIS_URL")
+
+try:
+    VECTOR_CACHE_MEGABYTES = max(float(os.environ.get("IEWEB_CACHE_MB") or vector_cache.DEFAULT_MEGABYTES), 0)
+except ValueError:
+    raise InputError("IEWEB_CACHE_MB must be a number of megabytes, such as 2000.") from None
+vector_cache.locate(sqlite_file(HOME / "vectors.sqlite3"), VECTOR_CACHE_MEGABYTES)
 
 LOGGING = {
     "version": 1,

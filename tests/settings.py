@@ -7,8 +7,9 @@ import tempfile
 
 os.environ["IEWEB_HOME"] = tempfile.mkdtemp(prefix="ieweb-tests-")
 atexit.register(shutil.rmtree, os.environ["IEWEB_HOME"], ignore_errors=True)
-for variable in ("DATABASE_URL", "REDIS_URL", "IEWEB_ENCODER", "IEWEB_HOSTS"):
+for variable in ("DATABASE_URL", "REDIS_URL", "IEWEB_HOSTS"):
     os.environ.pop(variable, None)
+os.environ["IEWEB_ENCODER"] = "none"  # for every process that a test starts, too
 
 from ieweb.settings import *  # noqa: E402, F403
 

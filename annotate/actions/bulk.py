@@ -1,18 +1,20 @@
 """Edits of many documents at once. Each is one change, and is undone as one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
-from annotate.actions import queue, sheets
+from annotate.actions import jobs, queue, sheets
 from annotate.actions.editing import Edit, Mark, Signature, edit_many, edit_sheets, sheet_to_edit
 from annotate.actions.spans import add_where_free
-from annotate.actions.writing import locked
-from annotate.models import Change, ChangePart, Label, Origin, Project, Rank, User
+from annotate.actions.writing import in_turns, locked
+from annotate.models import Change, ChangePart, Job, Label, Origin, Project, Rank, Sheet, User
 from annotate.queries.occurrences import MOST_OCCURRENCES
+from annotate.queries.quality import current_report
 from annotate.queries.sheets import sheets_shown
-from extraction.document import check_offsets
+from extraction.document import Span, check_offsets
 from extraction.errors import InputError
 
 
@@ -45,6 +47,37 @@ def label_everywhere(signature: Signature, label: Label, targets: Sequence[tuple
         if not change.parts.filter(sheet=own).exists():  # so that Undo works where it was asked for
             ChangePart.objects.create(change=change, sheet=own, steps=[])
     return f"Labelled {added:,} more as {label.name}."
+
+
+def start_accepting(project: Project, percent: int, *, by: User) -> Job:
+    """All of the project's suggestions that are so sure. A second click joins the first."""
+    if not current_report(project):
+        raise InputError(
+            "Probabilities can be checked once five documents are done. Until then, accept them one by one."
+        )
+    with locked(project):
+        waiting = project.jobs.unfinished().filter(kind="accept", arguments__percent=percent).first()
+        return waiting or jobs.request_now(project, "accept", uuid4().hex, by=by, percent=percent)
+
+
+def accept_unseen(change: Change, found: Mapping[int, Sequence[Span]], accepted: list[float]) -> Iterator[int]:
+    """Spans by sheet id. Yields how many sheets are done, and lists the probabilities of what is `accepted`."""
+    project = change.project
+
+    def write(sheet_ids: list[int]) -> None:
+        labels = {str(label.pk): label for label in project.labels.all()}
+
+        def add(edit: Edit) -> None:
+            chances = {span.place: span.probability or 0 for span in found[edit.sheet.pk] if span.label in labels}
+            add_where_free(edit, [Mark(start, end, labels[label]) for start, end, label in chances], Origin.UNSEEN)
+            accepted.extend(
+                chances[start, end, str(label)] for start, end, label in (step["place"] for step in edit.steps)
+            )
+
+        sheets = project.sheets.filter(pk__in=sheet_ids, state=Sheet.State.OPEN, is_blind=False)
+        edit_sheets(change, sheets.select_related("document").defer("document__elements"), add)
+
+    return in_turns(project, found, write)
 
 
 def act_on_documents(

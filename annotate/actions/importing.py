@@ -74,7 +74,8 @@ class Import:
                 change.undo_rank = Rank.CURATOR
                 change.save(update_fields=["undo_rank"])
             announce(project, Event.Topic.DOCUMENTS)
-            jobs.request(project, "refit" if inventory.labels.counts else "sweep")
+            jobs.request_now(project, "refit")
+            jobs.request_now(project, "sweep")
 
         for done in in_turns(project, map(_with_original_stored, with_ids(self.intake)), write):
             yield done / self.intake.total

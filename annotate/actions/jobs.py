@@ -12,8 +12,10 @@ from django.utils.module_loading import import_string
 from annotate.actions.writing import announce, locked
 from annotate.models import Event, Job, Project, RelationType, User
 from annotate.models.jobs import KINDS
+from annotate.queries.encoders import wanted_encoders
+from extraction.text.pretrained import are_fetched
 
-SHORTEST_REST = timedelta(seconds=2)
+SHORTEST_REST, LONGEST_REST = timedelta(seconds=2), timedelta(minutes=10)
 
 
 def request(project: Project, kind: str, subject: str | int = "", *, by: User | None = None, **arguments: Any) -> None:
@@ -25,7 +27,7 @@ def request(project: Project, kind: str, subject: str | int = "", *, by: User | 
     _, queue, priority, rests = KINDS[kind]
     due_at = now
     if rests and (last := twins.filter(state=Job.State.DONE).order_by("id").last()) and last.finished_at:
-        due_at = last.finished_at + max(SHORTEST_REST, 3 * last.duration)
+        due_at = last.finished_at + min(max(SHORTEST_REST, 3 * last.duration), LONGEST_REST)
     project.jobs.create(
         kind=kind, subject=subject, arguments=arguments, author=by, queue=queue, priority=priority, due_at=due_at
     )
@@ -44,12 +46,28 @@ def request_bootstrap(project: Project, only: RelationType | None = None) -> Non
         request(project, "bootstrap", relation_type.pk, name=f"for {relation_type.name}")
 
 
-def retrain_now(project: Project) -> Job:
+def request_now(project: Project, kind: str, subject: str | int = "", **arguments: Any) -> Job:
+    """Without the rest that it would take."""
     with locked(project):
-        request(project, "refit")
-        waiting = project.jobs.filter(kind="refit", state=Job.State.WAITING)
-        waiting.update(due_at=timezone.now())
+        request(project, kind, subject, **arguments)
+        waiting = project.jobs.filter(kind=kind, subject=subject, state=Job.State.WAITING)
+        waiting.filter(due_at__gt=timezone.now()).update(due_at=timezone.now())
         return waiting.get()
+
+
+def request_download(project: Project) -> None:
+    """Call this under the project's lock."""
+    if not are_fetched(wanted := wanted_encoders(project)):
+        request(project, "download")
+        project.jobs.filter(kind="download", state=Job.State.WAITING).update(arguments={"encoders": list(wanted)})
+
+
+def retrain_now(project: Project) -> Job:
+    """A download that failed is tried again too."""
+    with locked(project):
+        if not project.jobs.unfinished().filter(kind="download").exists():
+            request_download(project)
+        return request_now(project, "refit")
 
 
 def cancel(job: Job) -> None:

@@ -1,11 +1,12 @@
 """Labels for spans and for documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from string import ascii_lowercase
 
 from django.db.models import QuerySet
 
 from annotate.actions import jobs
+from annotate.actions.dictionaries import hand_over_terms
 from annotate.actions.editing import Edit, edit_many, edit_sheets
 from annotate.actions.history import Entry, acting, record
 from annotate.actions.relation_types import allow_labels
@@ -18,11 +19,15 @@ from annotate.queries.labels import sheets_using
 from annotate.queries.relations import surplus_relations
 from extraction.document import check_label_count, check_name, normalised
 from extraction.errors import InputError
+from extraction.tagging.kinds import kind_of
 
 
 def create_labels(project: Project, names: Sequence[str], *, by: User | None) -> list[Label]:
     with acting(project, "Add labels", by=by) as entry:
-        return [add_label(entry, project, _unused(project.labels.all(), name)) for name in names]
+        made = [add_label(entry, project, _unused(project.labels.all(), name)) for name in names]
+        if any(label.kind for label in made) and project.documents.exists():
+            jobs.request_now(project, "refit")
+        return made
 
 
 def add_label(entry: Entry, project: Project, name: str, key: str | None = None, colour: str = "") -> Label:
@@ -33,7 +38,23 @@ def add_label(entry: Entry, project: Project, name: str, key: str | None = None,
     if key is None or (key and (key in keys or len(key) > 1 or not key.isalnum() or key != key.lower())):
         key = next((key for key in [*own_letters, *"1234567890", *ascii_lowercase] if key not in keys), "")
     colour = colour if colour in COLOURS else COLOURS[len(keys) % len(COLOURS)]
-    return entry.create(Label(project=project, name=name, key=key, colour=colour))
+    kind = "" if project.labels.filter(kind=kind_of(name)).exists() else kind_of(name)
+    return entry.create(Label(project=project, name=name, key=key, colour=colour, kind=kind))
+
+
+def offer_kinds(project: Project, labels: Mapping[str, Label | None], *, by: User) -> Change:
+    """For each kind that the pretrained tagger finds, the label under which it is suggested, or none."""
+    kinds = {label.pk: kind for kind, label in labels.items() if label}
+    if len(kinds) < sum(map(bool, labels.values())):
+        raise InputError("A label can stand for only one of people, organisations and places.")
+    change = Change(project=project, author=by, action="Map the pretrained tagger", undo_rank=Rank.CURATOR)
+    with locked(project):
+        entry = Entry(by)
+        for label in project.labels.all():
+            entry.update(label, kind=kinds.get(label.pk, "" if label.kind in labels else label.kind))
+        record(change, entry)
+        jobs.request_now(project, "refit")
+    return change
 
 
 def create_document_labels(project: Project, names: Sequence[str], *, by: User) -> None:
@@ -139,11 +160,13 @@ def _retire(
         for place in list(RoleLabel.objects.filter(label=label)) if isinstance(label, Label) else ():
             allow_labels(entry, place.role, [heir] if heir else [])
             entry.delete([place])
+        if isinstance(label, Label):
+            hand_over_terms(entry, label, heir)
         if heir and isinstance(label, Label):
-            entry.update(heir, merged_ids=[*heir.merged_ids, *label.merged_ids, label.pk])
+            entry.update(heir, merged_ids=[*heir.merged_ids, *label.merged_ids, label.pk], kind=heir.kind or label.kind)
         entry.delete([label])
         record(change, entry)
-        jobs.request(project, "refit")
+        jobs.request_now(project, "refit")
     return change
 
 

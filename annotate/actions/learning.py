@@ -2,44 +2,103 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from io import BytesIO
+from typing import NamedTuple
 from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
+from annotate.actions import jobs
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Evaluation, Event, ModelVersion, Project, Suggestions
+from annotate.models import Event, ModelVersion, Project, Suggestions
+from annotate.models.learning import SKIMMED
 from extraction.document import Span
-from extraction.scoring.spans import Tally
+from extraction.errors import InputError
+from extraction.kernels import Floats
+from extraction.scoring.report import Report
 from extraction.tagging import model_file
-from extraction.tagging.tagger import Tagger
+from extraction.tagging.model import Model
 
-VERSIONS_KEPT = 3  # another worker may be about to open one that was the latest a moment ago
+LATEST_KEPT = 3  # someone may be about to open one that was the latest a moment ago
+MOST_MILESTONES, GROWTH = 12, 1.25
 
 
-def publish(project: Project, tagger: Tagger, revision: int, *, replacing: ModelVersion | None) -> ModelVersion | None:
-    """Make it the model that serves, unless another has taken the place of `replacing` meanwhile."""
-    model_file.save(tagger, content := BytesIO())
-    name = default_storage.save(f"models/{uuid4().hex}.npz", ContentFile(content.getvalue()))
+class Tagged(NamedTuple):
+    document_id: int
+    spans: Sequence[Span]
+    opinion: bytes | None = None
+
+
+def publish(made: Sequence[tuple[ModelVersion, Model]], *, replacing: ModelVersion | None) -> bool:
+    """Saves them as the project's latest, unless another has taken the place of `replacing` meanwhile."""
+    project = made[0][0].project
+    names = [
+        default_storage.save(f"models/{uuid4().hex}.npz", ContentFile(model_file.to_bytes(model))) for _, model in made
+    ]
     with locked(project):
-        if project.versions.last() == replacing:
-            _delete(project.versions.reverse()[VERSIONS_KEPT - 1 :])
-            return project.versions.create(tagger=project.tagger, revision=revision, file=name)
-    default_storage.delete(name)
-    return None
+        if (latest := project.versions.defer("report").last()) == replacing:
+            for (version, model), name in zip(made, names, strict=True):
+                version.calibration = (
+                    latest.calibration if latest and latest.setup == version.setup else model.calibration.tolist()
+                )
+                version.file = name
+                version.save()
+            _delete(project.versions.filter(number=None).reverse()[LATEST_KEPT:])
+            return True
+    for name in names:
+        default_storage.delete(name)
+    return False
+
+
+def next_number(project: Project) -> int:
+    return (project.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+
+
+def store_assessment(version: ModelVersion, calibration: Floats, report: Report | None) -> None:
+    """The updates that have been made from it meanwhile get its calibration too."""
+    with locked(project := version.project):
+        project.versions.filter(pk=version.pk).update(report=report or {})
+        alike = [
+            own.pk for own in project.versions.filter(pk__gte=version.pk).defer("report") if own.setup == version.setup
+        ]
+        project.versions.filter(pk__in=alike).update(calibration=calibration.tolist())
+        _thin_out(project)
+
+
+def _thin_out(project: Project) -> None:
+    """Keeps the latest refits, and milestones: each has far more documents than the last, or another setup."""
+    older = list(project.versions.refits().filter(is_pinned=False).defer("report"))[:-LATEST_KEPT]
+    milestones: list[ModelVersion] = []
+    for version in older:
+        last = milestones[-1] if milestones else None
+        if (
+            not last
+            or version.setup != last.setup
+            or not last.documents / GROWTH <= version.documents <= GROWTH * last.documents + 4
+        ):
+            milestones.append(version)
+    _delete(project.versions.filter(pk__in=[own.pk for own in older if own not in milestones[-MOST_MILESTONES:]]))
+
+
+def pin(project: Project, number: int | None) -> None:
+    """That version makes the suggestions from now on. Without a number, the latest does again."""
+    with locked(project):
+        project.versions.update(is_pinned=False)
+        if number is not None and not project.versions.filter(number=number).update(is_pinned=True):
+            raise InputError(f"Version {number} is no longer kept.")
+        for kind in "suggest", "sweep":
+            jobs.request_now(project, kind)
 
 
 def forget_models(project: Project, revision: int) -> None:
-    """At this revision no span was left, so nothing that was learned by then stands."""
+    """At this revision there was nothing to learn from, so of what was learned only a pinned version stands."""
     with locked(project):
-        _delete(project.versions.filter(revision__lte=revision))
-        learned = Suggestions.objects.filter(source=Suggestions.Source.TAGGER, revision__lte=revision)
-        if learned.filter(document__project=project).delete()[0]:
+        _delete(project.versions.filter(revision__lte=revision, is_pinned=False))
+        learned = Suggestions.objects.tagged().filter(revision__lte=revision, document__project=project)
+        if learned.exclude(version__in=project.versions.values("pk")).delete()[0]:
             announce(project, Event.Topic.SUGGESTIONS)
-        store_evaluation(project, None)
 
 
 def _delete(versions: QuerySet[ModelVersion]) -> None:
@@ -48,31 +107,27 @@ def _delete(versions: QuerySet[ModelVersion]) -> None:
         version.delete()
 
 
-def store_suggestions(version: ModelVersion, found: Sequence[tuple[int, Sequence[Span]]]) -> Iterator[int]:
-    """From each document's id and spans. A later version's suggestions are never replaced."""
-    source = Suggestions.Source.TAGGER
+def store_suggestions(project: Project, version: ModelVersion | None, found: Sequence[Tagged]) -> Iterator[int]:
+    """They replace older versions' suggestions or, if theirs serves, any. Without a version they are skimmed."""
+    id = version.pk if version else SKIMMED
 
     def write(rows: list[Suggestions]) -> None:
-        stored = Suggestions.objects.filter(source=source, document__in=[row.document_id for row in rows])
-        later = set(stored.filter(version__gte=version.pk).values_list("document", flat=True))
-        Suggestions.objects.replace(row for row in rows if row.document_id not in later)
+        serving, kept = project.versions.serving(), set[int]()
+        if serving and serving.pk != id:
+            stored = Suggestions.objects.tagged().filter(document__in=[row.document_id for row in rows])
+            better = stored.filter(version__gt=id) | stored.filter(version=serving.pk)
+            kept = set(better.values_list("document", flat=True))
+        Suggestions.objects.replace(row for row in rows if row.document_id not in kept)
 
     rows = (
         Suggestions(
             document_id=document,
-            source=source,
-            version=version.pk,
-            revision=version.revision,
-            spans=[(span.start, span.end, int(span.label), span.probability) for span in spans],
+            source=Suggestions.Source.TAGGER,
+            version=id,
+            revision=version.revision if version else 0,
+            spans=[(span.start, span.end, int(span.label), span.probability, span.reason) for span in spans],
+            opinion=opinion,
         )
-        for document, spans in found
+        for document, spans, opinion in found
     )
-    return in_turns(version.project, rows, write)
-
-
-def store_evaluation(project: Project, tally: Tally | None) -> None:
-    with locked(project):
-        Evaluation.objects.filter(project=project).delete()
-        if tally:
-            counts = [[int(label), *score] for label, score in tally.by_label().items()]
-            Evaluation.objects.create(project=project, documents=tally.documents, counts=counts)
+    return in_turns(project, rows, write)

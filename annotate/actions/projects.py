@@ -35,11 +35,14 @@ def find_or_create_project(name: str, language: str) -> Project:
 
 def update_project(project: Project, *, by: User, **details: Any) -> None:
     with acting(project, "Change the settings", by=by) as entry:
-        if details.get("tagger", project.tagger) != project.tagger:
-            jobs.retrain_now(project)
-        if details.get("language", project.language) != project.language:
-            jobs.request_bootstrap(project)
+        changed = {name for name, value in details.items() if value != getattr(project, name)}
         entry.update(project, **details)
+        if changed & {"tagger", "uses_encoder", "language"}:
+            jobs.retrain_now(project)
+        if "language" in changed:
+            jobs.request_bootstrap(project)
+        if "order" in changed:
+            jobs.request_now(project, "choose")
         if "blind_percent" in details:
             _choose_blind_documents(project)
         announce(project, Event.Topic.SHEETS)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from annotate.actions import jobs
 from annotate.actions.history import Entry, record
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Assignment, Change, Claim, Event, Opening, Project, Rank, Suggestions, User
+from annotate.models import Assignment, Change, Claim, Event, Opening, Pick, Project, Rank, Suggestions, User
 from annotate.queries.queue import next_for
 from extraction.errors import InputError
 
@@ -20,9 +20,24 @@ def draw(project: Project, user: User, after: int) -> int | None:
     with locked(project):
         if document_id := next_for(project, user, after):
             claim(project, document_id, user)
+            if project.order == Project.Order.USEFUL and not project.picks.filter(document=document_id).update(
+                is_drawn=True
+            ):
+                project.picks.create(document_id=document_id, is_drawn=True)
             own = project.claims.filter(user=user).exclude(document=after)
             own.filter(pk__in=list(own.order_by("-at").values_list("pk", flat=True)[CLAIMS_KEPT - 1 :])).delete()
         return document_id
+
+
+def reorder(project: Project, chosen: Sequence[int], at_random: Sequence[int]) -> None:
+    """These documents come next, after those that have been drawn already."""
+    from extraction.tagging.choosing import mixed  # commands that only write should not wait for numba
+
+    with locked(project):
+        project.picks.filter(is_drawn=False).delete()
+        free = set(project.documents.filter(pk__in=[*chosen, *at_random], pick=None).values_list("pk", flat=True))
+        order = mixed(filter(free.__contains__, chosen), filter(free.__contains__, at_random), project.picks.count())
+        Pick.objects.bulk_create(Pick(project=project, document_id=id, is_chosen=is_chosen) for id, is_chosen in order)
 
 
 def claim(project: Project, document_id: int, user: User) -> None:
@@ -55,9 +70,9 @@ def assign(project: Project, document_ids: Sequence[int], user: User | None, *, 
 
 def open_document(project: Project, document_id: int) -> None:
     """Ask for fresh suggestions. This changes no one's work, and mostly writes nothing."""
-    latest = project.versions.values_list("pk", flat=True).last()
-    tagged = Suggestions.objects.filter(document=document_id, source=Suggestions.Source.TAGGER)
-    is_stale = latest is not None and not tagged.filter(version=latest).exists()
+    serving = project.versions.order_by("is_pinned", "pk").values_list("pk", flat=True).last()
+    tagged = Suggestions.objects.tagged().filter(document=document_id, opinion__isnull=False)
+    is_stale = serving is not None and not tagged.filter(version=serving).exists()
     if (
         is_stale
         or not Opening.objects.filter(document=document_id, at__gt=timezone.now() - timedelta(minutes=1)).exists()

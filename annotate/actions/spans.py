@@ -58,6 +58,31 @@ def reject_span(edit: Edit, mark: Mark) -> None:
     _reject(edit, mark)
 
 
+@sheet_action("Accept the surest suggestions")
+def accept_spans(edit: Edit, marks: Sequence[Mark]) -> None:
+    add_where_free(edit, marks, Origin.ACCEPTED_IN_BULK)
+
+
+@sheet_action("Settle a likely mistake")
+def settle_mistake(edit: Edit, mark: Mark, *, is_stray: bool, is_model_right: bool) -> None:
+    """The mark is the model's span or, if it `is_stray`, the person's own, where the model sees none."""
+    overlapping = list(edit.sheet.spans.filter(start__lt=mark.end, end__gt=mark.start))
+    if is_stray and is_model_right:
+        delete_spans(edit, _existing(edit, mark))
+    elif is_stray:
+        for span in _existing(edit, mark):
+            edit.update(span, is_checked=True)
+    elif not is_model_right:
+        _reject(edit, mark)
+    elif overlapping and not edit.sheet.spans.filter(**mark._asdict()).exists():
+        _check(edit, mark)
+        kept, *others = overlapping  # it keeps its relations and its note
+        delete_spans(edit, others)
+        _move(edit, Mark(kept.start, kept.end, kept.label), mark, fragments=None)
+    else:
+        ensure_span(edit, mark, Origin.ACCEPTED)
+
+
 def ensure_span(edit: Edit, mark: Mark, origin: Origin) -> StoredSpan:
     _check(edit, mark)
     place = {"sheet": edit.sheet, **mark._asdict()}
@@ -119,7 +144,8 @@ def _move(edit: Edit, mark: Mark, wanted: Mark, **values: Any) -> None:
         raise InputError(f"Those words are marked as {wanted.label.name} already.")
     edit.delete(edit.sheet.rejections.filter(**wanted._asdict()))
     for span in spans:
-        edit.update(span, start=wanted.start, end=wanted.end, label_id=wanted.label.pk, **values)
+        origin = Origin.DRAWN if span.origin == Origin.UNSEEN else span.origin
+        edit.update(span, start=wanted.start, end=wanted.end, label_id=wanted.label.pk, origin=origin, **values)
 
 
 def _reject(edit: Edit, mark: Mark) -> None:

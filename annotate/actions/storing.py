@@ -155,7 +155,7 @@ class Shelf:
 
     def _list_spans(self, rows: Rows, spans: Sequence[Span], ids: Sequence[int], whose: Values) -> None:
         labels, plain, twins, (sheet_id, by) = self.labels, rows[_PLAIN_SPANS], _twins(spans), whose
-        for id, (start, end, label, _, fragments, attributes, note) in zip(ids, spans, strict=True):
+        for id, (start, end, label, _, fragments, attributes, note, _) in zip(ids, spans, strict=True):
             row = id, sheet_id, by, start, end, labels[label], _IMPORTED
             if fragments or attributes or note:
                 twin = twins.get((start, end, label, fragments), 0)

@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Count
 
 from annotate.actions import jobs
+from annotate.actions.dictionaries import terms_changed
 from annotate.actions.editing import Edit, Signature, edit_sheets
 from annotate.actions.history import Entry, record
 from annotate.actions.playback import Overtaken, play_backwards
@@ -71,6 +72,8 @@ def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None =
     with locked(project):
         Change.objects.filter(pk=change.pk).update(is_reverted=True, is_left_in_part=left_alone > 0)
         announce(project, Event.Topic.SHEETS)
+        if len(part_ids) > 1:  # only a refit forgets what the last one learned
+            jobs.request_now(project, "refit")
     return _outcome(reverse, left_alone, len(part_ids))
 
 
@@ -105,7 +108,9 @@ def _revert_project_part(reverse: Change, part: ChangePart) -> None:
     record(reverse, entry)
     announce(reverse.project, Event.Topic.DOCUMENTS)
     if reverse.undo_rank == Rank.CURATOR and any(step["table"] == "label" for step in part.steps):
-        jobs.request(reverse.project, "refit")
+        jobs.request_now(reverse.project, "refit")
+    if any(step["table"] == "term" for step in part.steps):
+        terms_changed(reverse.project)
 
 
 def _check_sheet(edit: Edit, reverse: Change) -> None:

@@ -53,7 +53,7 @@ def take_back(change: Change, *, by: User) -> str:
         ChangePart.objects.create(change=reverse, steps=entry.steps)
         Change.objects.filter(pk=change.pk).update(is_reverted=True)
         next_revision(project)
-        jobs.request(project, "refit")
+        jobs.request_now(project, "refit")
         announce(project, Event.Topic.DOCUMENTS)
     but = f" Left alone, as they have been worked on since: {kept:,}." if kept else ""
     return f"The import is undone. Documents: {total - kept:,}.{but}"

@@ -18,7 +18,7 @@ from annotate.queries.documents import as_shown
 from annotate.queries.names import NoSuchName, called
 from annotate.queries.sheets import sheet_shown
 from annotate.views.downloads import send_original
-from extraction.document import Document
+from extraction.document import Document, Reason
 from extraction.errors import InputError
 from extraction.formats.labelled import native, native_writer
 from extraction.formats.losses import told
@@ -34,6 +34,7 @@ class Span(Shape):
 
 class Suggestion(Span):
     probability = serializers.FloatField()
+    reason = serializers.ChoiceField([own.value for own in Reason], required=False, help_text="Why it is suggested.")
 
 
 class Relation(Shape):
@@ -121,8 +122,12 @@ def _opened(call: Call, sheet: Sheet) -> dict[str, Any]:
     return with_suggestions_apart(document)
 
 
+def suggestion_to_json(span: Any) -> dict[str, Any]:
+    return native_writer.span_to_json(span) | {"reason": span.reason}
+
+
 def with_suggestions_apart(document: Document) -> dict[str, Any]:
-    suggestions = [native_writer.span_to_json(span) for span in document.suggestions]
+    suggestions = [*map(suggestion_to_json, document.suggestions)]
     return native_writer.to_json(replace(document, suggestions=())) | {"suggestions": suggestions}
 
 

@@ -32,7 +32,7 @@ class Edit(Shape):
     document = serializers.CharField(trim_whitespace=False)
     kind = serializers.ChoiceField(KINDS)
     id = serializers.UUIDField(required=False, help_text="Makes the edit safe to repeat.")
-    place = _list("`[start, end, label]` of the span, for add, remove, reject, relabel, reshape and describe.")
+    place = _list("`[start, end, label]` of the span, for add, remove, reject, relabel, reshape, describe and settle.")
     accepted = serializers.BooleanField(required=False, help_text="For add and link: it was a suggestion.")
     label: Any = serializers.CharField(required=False, help_text="For relabel, classify and apply.")
     pieces = _list("`[start, end]` of each piece, for reshape.")
@@ -43,7 +43,9 @@ class Edit(Shape):
     extending = _list("For link: the `args` of a relation that is to have more roles filled.")
     isOn = serializers.BooleanField(default=True, help_text="For classify.")
     targets = _list("`[document, start, end]` of each occurrence, for apply.")
-    places = _list("For finish: suggestions to accept first.")
+    places = _list("Suggestions to accept, for accept and finish.")
+    isModelRight = serializers.BooleanField(required=False, help_text="For settle, which decides a likely mistake.")
+    isStray = serializers.BooleanField(required=False, help_text="For settle: the place is the marked span's.")
 
 
 class Edits(Shape):

@@ -5,15 +5,13 @@ from typing import Any
 from rest_framework import serializers
 
 from annotate.actions import jobs
-from annotate.api.calls import FILE, MOST_AT_A_TIME, Call, PageQuery, Shape, call, found, page_of
-from annotate.api.documents import Suggestion
+from annotate.api.calls import MOST_AT_A_TIME, Call, PageQuery, Shape, call, found, page_of
+from annotate.api.documents import Suggestion, suggestion_to_json
 from annotate.models import Job, Rank
-from annotate.queries import exports, status, taggers
+from annotate.queries import taggers
 from annotate.queries.names import Names
-from annotate.views.downloads import send
 from extraction.document import MAX_TEXT_LENGTH, Document, check_text
 from extraction.errors import InputError
-from extraction.formats.labelled.native_writer import span_to_json
 
 
 class Texts(Shape):
@@ -54,21 +52,6 @@ class Extracted(Tagged):
     facts = ExtractedFact(many=True)
 
 
-class Score(Shape):
-    precision = serializers.FloatField()
-    recall = serializers.FloatField()
-    f1 = serializers.FloatField()
-    gold = serializers.IntegerField()
-
-
-class ModelState(Shape):
-    tagger = serializers.CharField()
-    trained_at = serializers.DateTimeField(allow_null=True)
-    overall = Score(allow_null=True)
-    labels = serializers.DictField(child=Score())
-    workers = serializers.DictField(child=serializers.CharField())
-
-
 class JobState(Shape):
     id = serializers.IntegerField()
     kind = serializers.CharField()
@@ -95,7 +78,7 @@ def _tagged(call: Call) -> list[Document]:
 
 def _shown(call: Call, documents: list[Document]) -> list[Any]:
     spelled = map(Names.of(call.project).spell, documents)
-    return [{"text": own.text, "spans": [*map(span_to_json, own.suggestions)]} for own in spelled]
+    return [{"text": own.text, "spans": [*map(suggestion_to_json, own.suggestions)]} for own in spelled]
 
 
 @call(Rank.VIEWER, takes=Texts, gives=Tagged)
@@ -109,21 +92,6 @@ def extract_facts(call: Call) -> Any:
     """Tags the texts, and applies the patterns learned for each relation type. Nothing is stored."""
     documents = _tagged(call)
     return {"documents": _shown(call, documents), "facts": taggers.facts_in(call.project, documents)}
-
-
-@call(Rank.VIEWER, gives=ModelState)
-def get_model(call: Call) -> Any:
-    """Scores are cross-validated, and need five done documents."""
-    quality, version = status.quality(call.project) or {}, call.project.versions.last()
-    state = {"tagger": call.project.tagger, "trained_at": version and version.created_at, "workers": status.workers()}
-    by_label = {label.name: score for label, score in quality.get("by_label", ())}
-    return ModelState(state | {"overall": quality.get("overall"), "labels": by_label}).data
-
-
-@call(Rank.VIEWER, gives=FILE)
-def download_model(call: Call) -> Any:
-    """For `ieweb tag`."""
-    return send(exports.model(call.project))
 
 
 @call(Rank.ANNOTATOR, gives=JobState, status=202)

@@ -24,6 +24,8 @@ class NewProject(Shape):
 class Settings(NewProject):
     labels = None  # type: ignore[assignment]
     tagger = serializers.ChoiceField(Project.Tagger.values)
+    uses_encoder = serializers.BooleanField()
+    order = serializers.ChoiceField(Project.Order.values, help_text="Of the queue.")
     suggesting = serializers.ChoiceField(Project.Suggesting.values)
     blind_percent = serializers.IntegerField(min_value=0, max_value=100)
     blind_annotators = serializers.IntegerField(min_value=2, max_value=20)

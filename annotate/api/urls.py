@@ -3,7 +3,19 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
-from annotate.api import accounts, documents, editing, facts, files, labels, models, projects, team
+from annotate.api import (
+    accounts,
+    dictionaries,
+    documents,
+    editing,
+    facts,
+    files,
+    labels,
+    models,
+    projects,
+    quality,
+    team,
+)
 from annotate.api.calls import route
 from annotate.views import converters  # noqa: F401 - registers `text`, `name` and `number`
 
@@ -51,8 +63,26 @@ project_patterns = [
     route("facts/export/", "facts-export", get=facts.export_facts),
     route("tag/", "tag", post=models.tag_texts),
     route("extract/", "extract", post=models.extract_facts),
-    route("model/", "model", get=models.get_model),
-    route("model/file/", "model-file", get=models.download_model),
+    route("model/", "model", get=quality.get_model),
+    route("model/file/", "model-file", get=quality.download_model),
+    route("model/versions/", "versions", get=quality.list_versions),
+    route("model/pin/", "pin", put=quality.pin_version),
+    route("model/mistakes/", "mistakes", get=quality.list_mistakes),
+    route("model/sure/", "sure", get=quality.count_sure_suggestions, post=quality.accept_sure_suggestions),
+    route(
+        "model/pretrained/",
+        "pretrained",
+        get=dictionaries.get_pretrained_labels,
+        patch=dictionaries.set_pretrained_labels,
+    ),
+    route("terms/<text:name>/", "terms", get=dictionaries.list_terms, post=dictionaries.add_terms),
+    route("term-removals/<text:name>/", "term-removals", post=dictionaries.remove_terms),
+    route(
+        "proposed-terms/<text:name>/",
+        "proposed-terms",
+        get=dictionaries.list_proposed_terms,
+        post=dictionaries.propose_terms,
+    ),
     route("model/retrain/", "retrain", post=models.retrain),
     route("jobs/", "jobs", get=models.list_jobs),
     route("jobs/<number:id>/", "job", get=models.get_job, delete=models.cancel_job),

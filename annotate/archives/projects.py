@@ -30,7 +30,7 @@ KIND = "project archive"
 TABLES: dict[Any, str] = {
     **dict.fromkeys([models.Label, models.DocumentLabel, models.RelationType], "project"),
     models.Role: "relation_type__project",
-    models.RoleLabel: "label__project",
+    **dict.fromkeys([models.RoleLabel, models.Term], "label__project"),
     **dict.fromkeys([models.Change, models.StoredDocument, models.Sheet], "project"),
     models.ChangePart: "change__project",
     **dict.fromkeys([models.StoredSpan, models.Rejection, models.SheetLabel], "sheet__project"),
@@ -38,7 +38,7 @@ TABLES: dict[Any, str] = {
     models.Argument: "relation__sheet__project",
     **dict.fromkeys([models.FactVerdict, models.Fact], "type__project"),
     **dict.fromkeys([models.Evidence, models.Suggestions], "document__project"),
-    **dict.fromkeys([models.Assignment, Membership], "project"),
+    **dict.fromkeys([models.Assignment, models.Pick, Membership], "project"),
 }
 
 

@@ -40,6 +40,16 @@ class ProjectForm(forms.Form):
     tagger = forms.ChoiceField(
         choices=Project.Tagger, help_text="The kind of model that makes the suggestions. The first is usually best."
     )
+    uses_encoder = forms.BooleanField(
+        required=False,
+        label="Use a pretrained encoder",
+        help_text="The first tagger then needs far fewer labels, but reads only a few thousand words a second.",
+    )
+    order = forms.ChoiceField(
+        choices=Project.Order,
+        label="Order of the queue",
+        help_text="Useful documents teach the model most for their length. One in five is still random.",
+    )
 
 
 class NewLabelsForm(forms.Form):

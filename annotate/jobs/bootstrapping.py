@@ -1,11 +1,9 @@
 """The job that runs Snowball over people's spans and the tagger's."""
 
-from collections.abc import Generator
 from dataclasses import replace
 
-from django.template.defaultfilters import pluralize
-
 from annotate.actions.findings import store_facts
+from annotate.jobs.steps import Steps, counted
 from annotate.models import FactVerdict, Job
 from annotate.queries import knowledge
 from annotate.queries.documents import in_chunks, load, with_suggestions
@@ -14,7 +12,7 @@ from extraction.relations.candidates import Candidates
 from extraction.relations.seed_spans import SeedSpans
 
 
-def bootstrap(job: Job) -> Generator[float, None, str]:
+def bootstrap(job: Job) -> Steps:
     project = job.project
     type = project.relation_types.filter(pk=int(job.subject)).first()
     if type is None or len(roles := knowledge.roles_of(type)) != 2:
@@ -45,5 +43,4 @@ def bootstrap(job: Job) -> Generator[float, None, str]:
         return "Waiting for a seed, or for a relation drawn in the editor."
     if not last.patterns:
         return "No sentence names both values of a seed."
-    patterns = len(last.patterns)
-    return f"Found {len(facts):,} fact{pluralize(len(facts))} with {patterns:,} pattern{pluralize(patterns)}."
+    return f"Found {counted(len(facts), 'fact')} with {counted(len(last.patterns), 'pattern')}."

@@ -1,8 +1,8 @@
-from collections.abc import Generator
 from uuid import UUID
 
 from annotate.actions import uploads
 from annotate.actions.importing import Import
+from annotate.jobs.steps import Steps
 from annotate.models import Job
 from extraction.errors import InputError
 from extraction.formats.losses import told
@@ -13,7 +13,7 @@ from extraction.formats.sources import unpacked
 PROBLEMS_LISTED = 1_000
 
 
-def import_upload(job: Job) -> Generator[float, None, str]:
+def import_upload(job: Job) -> Steps:
     if not (upload := job.project.uploads.filter(pk=job.arguments["upload"]).first()):
         raise InputError("Its files are gone. Upload them again.")
 

@@ -1,8 +1,9 @@
-"""Runs jobs. A job is a generator that yields its progress and returns a message; each is safe to run twice."""
+"""Runs jobs. Each is safe to run twice."""
 
 import logging
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from threading import Thread
 from uuid import uuid4
@@ -13,21 +14,39 @@ from django.utils import timezone
 
 from annotate.actions import jobs
 from annotate.actions.writing import announce, locked
-from annotate.jobs import bootstrapping, importing, tagging
-from annotate.models import Event, Heartbeat, Job
+from annotate.jobs import (
+    accepting,
+    bootstrapping,
+    choosing,
+    downloading,
+    growing,
+    importing,
+    suggesting,
+    sweeping,
+    training,
+)
+from annotate.jobs.steps import Steps
+from annotate.models import Event, Heartbeat, Job, Project
 from annotate.models.jobs import LEASE, SILENCE, JobQuerySet
 from extraction.errors import InputError
 
-RUNNERS: dict[str, Callable[[Job], Generator[float, None, str]]] = {
+RUNNERS: dict[str, Callable[[Job], Steps]] = {
+    "retrain": training.retrain,
+    "suggest": suggesting.suggest,
+    "download": downloading.download,
     "import": importing.import_upload,
-    "retrain": tagging.retrain,
-    "suggest": tagging.suggest,
-    "refit": tagging.refit,
-    "sweep": tagging.sweep,
+    "accept": accepting.accept,
     "bootstrap": bootstrapping.bootstrap,
+    "grow": growing.grow,
+    "read": suggesting.read_on,
+    "refit": training.refit,
+    "skim": sweeping.skim,
+    "choose": choosing.choose,
+    "encode": training.encode,
+    "sweep": sweeping.sweep,
 }
 MOST_ATTEMPTS = 4
-STEP_SECONDS = 0.4  # between reports of progress, and so between chances to stop or give way
+STEP_SECONDS = 0.4  # between reports of progress, and so between chances to stop
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +65,7 @@ class Worker:
     def start(self) -> None:
         Thread(target=self._keep_beating, daemon=True).start()
         if self.queue == "interactive":
-            tagging.warm_up()
+            suggesting.warm_up()
         self.is_ready = True
 
     def retire(self) -> None:
@@ -113,11 +132,14 @@ class Worker:
         except (InterfaceError, OperationalError):
             raise  # its lease runs out, and it starts again
         except Exception as error:
+            if not Job.objects.filter(pk=job.pk).exists():  # a backup has been restored under it
+                return
             logger.exception("The job %r failed", job.title)
             state, message = Job.State.FAILED, f"Unexpected {type(error).__name__}. The server's log has the details."
         finally:
             self.running.pop()
-        jobs.finish(job, state, message, worker=self.name)
+        with suppress(Project.DoesNotExist):
+            jobs.finish(job, state, message, worker=self.name)
         if job.kind == "import":
             importing.tidy_up(job)
 
@@ -131,10 +153,11 @@ class Worker:
                 return end.value
             finally:
                 job.duration += timezone.now() - start
-            if time.monotonic() - last_step > STEP_SECONDS:
+            if is_time := time.monotonic() - last_step > STEP_SECONDS:
                 with locked(job.project):
                     if not self._own_jobs().filter(pk=job.pk).update(progress=progress):
                         return ""  # cancelled, or taken over
                     announce(job.project, Event.Topic.JOBS)
+            if is_time or self.queue == "interactive":
                 self._run_first(Job.objects.due(self.queue).filter(priority__lt=job.priority))
-                last_step = time.monotonic()
+            last_step = time.monotonic() if is_time else last_step

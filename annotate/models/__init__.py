@@ -8,14 +8,15 @@ from annotate.models.annotations import (
     StoredRelation,
     StoredSpan,
 )
+from annotate.models.dictionaries import ProposedTerm, Term
 from annotate.models.documents import Opening, Sheet, StoredDocument
 from annotate.models.facts import Evidence, Fact, FactVerdict, StoredPatterns
 from annotate.models.history import Change, ChangePart
 from annotate.models.jobs import Event, Heartbeat, Job, Upload
-from annotate.models.learning import Evaluation, ModelVersion, Suggestions
+from annotate.models.learning import ModelVersion, Suggestions
 from annotate.models.projects import Membership, Project, Rank
 from annotate.models.schema import DocumentLabel, Label, RelationType, Role, RoleLabel
-from annotate.models.teams import Assignment, Claim, Invitation
+from annotate.models.teams import Assignment, Claim, Invitation, Pick
 
 __all__ = [
     "ApiToken",
@@ -25,7 +26,6 @@ __all__ = [
     "ChangePart",
     "Claim",
     "DocumentLabel",
-    "Evaluation",
     "Event",
     "Evidence",
     "Fact",
@@ -38,7 +38,9 @@ __all__ = [
     "ModelVersion",
     "Opening",
     "Origin",
+    "Pick",
     "Project",
+    "ProposedTerm",
     "Rank",
     "Rejection",
     "RelationRejection",
@@ -52,6 +54,7 @@ __all__ = [
     "StoredRelation",
     "StoredSpan",
     "Suggestions",
+    "Term",
     "Upload",
     "User",
 ]

@@ -14,6 +14,7 @@ class Origin(models.TextChoices):
     DRAWN = "drawn"
     ACCEPTED = "accepted"
     ACCEPTED_IN_BULK = "bulk"
+    UNSEEN = "unseen"  # accepted for its probability alone
     IMPORTED = "imported"
     MERGED = "merged"  # from annotators' own sheets
 
@@ -39,6 +40,7 @@ class StoredSpan(Placed):
     fragments = models.JSONField(null=True)
     attributes = models.JSONField(null=True)
     note = models.TextField(blank=True, default="", db_default="")
+    is_checked = models.BooleanField(default=False, db_default=False)  # a person has kept it against a model's doubt
     twin = models.SmallIntegerField(
         default=0, db_default=0
     )  # tells apart imported spans that differ only in their fragments

@@ -87,6 +87,7 @@ class Sheet(models.Model):
         indexes = [
             models.Index(fields=["project", "annotator", "document"], name="sheets_in_order"),
             models.Index(fields=["project", "annotator", "state", "document"], name="sheets_by_state"),
+            models.Index(fields=["project", "annotator", "state", "lot"], name="sheets_at_random"),
             models.Index(fields=["project", "annotator", "revision"], name="sheets_by_revision"),
             models.Index(
                 fields=["project", "annotator", "lot"], condition=models.Q(revision__gt=0), name="sheets_by_lot"

@@ -26,12 +26,19 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "suggest": Kind("Suggest for open documents", "interactive", 1),
     "retrain": Kind("Learn from edits", "interactive", 1),
+    "suggest": Kind("Suggest for open documents", "interactive", 2),
+    "download": Kind("Download the encoder", "interactive", 3),  # here, as only short jobs can interrupt it
     "import": Kind("Import", "bulk", 1),
+    "accept": Kind("Accept sure suggestions", "bulk", 1),
     "bootstrap": Kind("Find facts", "bulk", 2),
-    "refit": Kind("Refit and score", "bulk", 3, rests=True),
-    "sweep": Kind("Suggest for all documents", "bulk", 4, rests=True),
+    "grow": Kind("Find more terms", "bulk", 2),
+    "read": Kind("Read the rest of", "bulk", 3),
+    "refit": Kind("Refit and score", "bulk", 4, rests=True),
+    "skim": Kind("Skim unread documents", "bulk", 5, rests=True),
+    "choose": Kind("Order the queue", "bulk", 5, rests=True),
+    "encode": Kind("Read the labelled documents", "bulk", 6),
+    "sweep": Kind("Suggest for all documents", "bulk", 7, rests=True),
 }
 
 

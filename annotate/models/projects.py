@@ -38,16 +38,24 @@ class Project(models.Model):
         ALWAYS = "always", "Show them everywhere"
         NEVER = "never", "Show none"
 
+    class Order(models.TextChoices):
+        USEFUL = "useful", "Most useful first"
+        RANDOM = "random", "Random"
+        FILE = "file", "File order"
+
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     slug = models.SlugField(max_length=2 * MAX_NAME_LENGTH, unique=True, allow_unicode=True)
     description = models.TextField(blank=True, max_length=2000)
     guidelines = models.TextField(blank=True)
     language = models.CharField(max_length=16, default="en")
     tagger = models.CharField(max_length=32, choices=Tagger, default=Tagger.CRF)
+    uses_encoder = models.BooleanField(default=True)
+    order = models.CharField(max_length=8, choices=Order, default=Order.USEFUL)
     suggesting = models.CharField(max_length=16, choices=Suggesting, default=Suggesting.UNLESS_BLIND)
     blind_annotators = models.IntegerField(default=2)
     blind_percent = models.IntegerField(default=0)  # of the documents
-    revision = models.BigIntegerField(default=0)  # counts changes to its sheets
+    revision = models.BigIntegerField(default=0)  # counts changes to its sheets and dictionaries
+    terms_revision = models.BigIntegerField(default=0)  # at the last change to its dictionaries
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = ProjectQuerySet.as_manager()

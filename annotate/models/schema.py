@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from annotate.models.projects import Project
 from extraction.document import MAX_NAME_LENGTH
+from extraction.tagging.kinds import KINDS
 
 COLOURS = ["blue", "amber", "green", "violet", "rose", "teal", "orange", "lime", "pink", "slate"]
 
@@ -14,6 +15,7 @@ class Label(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     key = models.CharField(max_length=1, blank=True)
     colour = models.CharField(max_length=16, choices=[(colour, colour.title()) for colour in COLOURS])
+    kind = models.CharField(max_length=3, blank=True, choices=KINDS)  # what the pretrained tagger offers for it
     merged_ids = models.JSONField(default=list)  # labels merged into it, which a waiting edit may still name
 
     class Meta:

@@ -62,3 +62,12 @@ class Claim(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "user"], name="one_claim")]
+
+
+class Pick(models.Model):
+    """A place in the queue that is ordered by usefulness. The ids give the order."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="picks")
+    document = models.OneToOneField(StoredDocument, models.CASCADE, related_name="pick")
+    is_chosen = models.BooleanField(default=False)  # by a model, so it is no fair test of one
+    is_drawn = models.BooleanField(default=False)  # until then, a new order may drop it

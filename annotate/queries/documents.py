@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from io import BytesIO
 from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import QuerySet, TextField
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, TextField
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Left
 
-from annotate.models import Argument, Label, Rejection, Sheet, SheetLabel, StoredSpan, Suggestions
+from annotate.models import Argument, Label, Rejection, Sheet, SheetLabel, StoredDocument, StoredSpan, Suggestions
 from extraction.batches import in_batches
-from extraction.document import Comment, Document, Relation, Span
-from extraction.overlaps import clear_of
+from extraction.document import Comment, Document, Reason, Relation, Span
+from extraction.overlaps import is_corrected, left_open
 
 _PAGE = 2_000
 # Most sheets have the same few values in these, so they are read as text and decoded once.
@@ -119,22 +120,34 @@ def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[in
     labels = set(Label.objects.filter(project=project_id).values_list("pk", flat=True))
     rows = Suggestions.objects.filter(document__sheets__in=list(documents)).order_by("source")
     documents = dict(documents)
-    for sheet, packed in rows.values_list("document__sheets", "spans"):
-        spans = (Span(start, end, str(label), chance) for start, end, label, chance in packed if label in labels)
+    for pk, sheet, packed, has_opinion in rows.values_list(
+        "pk", "document__sheets", "spans", ExpressionWrapper(Q(opinion__isnull=False), BooleanField())
+    ):
+        spans = [
+            Span(start, end, str(id), chance, reason=why[0] if why else Reason.IMPORTED)
+            for start, end, id, chance, *why in packed
+        ]
         document = documents[sheet]
+        if has_opinion and document.state != "done" and is_corrected(document, spans):
+            spans = _decoded_again(pk, document, spans)
+        spans = [span for span in spans if int(span.label) in labels]
         documents[sheet] = replace(
             document,
             suggestions=tuple(
-                sorted([*document.suggestions, *_left_open(document, spans)], key=lambda span: span.place)
+                sorted([*document.suggestions, *left_open(document, spans)], key=lambda span: span.place)
             ),
         )
     return documents
 
 
-def _left_open(document: Document, suggestions: Iterable[Span]) -> list[Span]:
-    rejected = {span.place for span in document.rejected}
-    unjudged = (span for span in suggestions if span.place not in rejected and not document.is_complete_for(span.label))
-    return clear_of(document.spans + document.suggestions, unjudged)
+def _decoded_again(row: int, document: Document, suggestions: list[Span]) -> list[Span]:
+    # Here, as most commands should not wait for numba.
+    from extraction.tagging import model_file
+    from extraction.tagging.opinion import Opinion
+
+    if stored := Suggestions.objects.filter(pk=row).values_list("opinion", flat=True).first():
+        return model_file.load(BytesIO(stored), Opinion).corrected(document, suggestions)
+    return suggestions
 
 
 def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[list[int]]:
@@ -145,6 +158,13 @@ def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[li
         after = page[-1][0]
         for batch in in_batches(page, lambda row: row[2], characters):
             yield [sheet for _, sheet, _ in batch]
+
+
+def sample_of(sheets: QuerySet[Sheet], characters: int, *, longest: int) -> dict[int, str]:
+    """Texts by document id, cut to a length. It is random, but the same each time, so the encoders read it once."""
+    rows = sheets.order_by("lot").values_list("document", "document__length")[: characters // 40]
+    ids = [id for id, _ in next(in_batches(rows, lambda row: min(row[1], longest), characters), [])]
+    return dict(StoredDocument.objects.filter(pk__in=among(ids)).values_list("pk", Left("text", longest)))
 
 
 def as_shown(sheet: Sheet) -> Document:

@@ -54,7 +54,7 @@ def _brief(value: object) -> str:
 
 
 def sheet_state(sheet: Sheet, user: User) -> Json:
-    tagged = Suggestions.objects.filter(document=sheet.document_id, source=Suggestions.Source.TAGGER)
+    tagged = Suggestions.objects.tagged().filter(document=sheet.document_id)
     learned_from = tagged.values_list("revision", flat=True).first()
     document, is_suggesting = as_shown(sheet), sheet.project.suggests(when_blind=sheet.is_private)
     relations = [_relation(document, relation) for relation in document.relations]
@@ -97,7 +97,7 @@ def _mark(span: Span) -> Json:
     mark: Json = (
         {"place": _place(span)}
         if span.probability is None
-        else {"place": _place(span), "probability": span.probability}
+        else {"place": _place(span), "probability": span.probability, "reason": span.reason}
     )
     if span.fragments or span.attributes or span.note:
         mark |= {"pieces": span.fragments or None, "attributes": dict(span.attributes), "note": span.note}

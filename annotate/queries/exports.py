@@ -4,7 +4,6 @@ from codecs import BOM_UTF8
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from io import BytesIO
 from itertools import chain, starmap
 from typing import Any, NamedTuple
 
@@ -161,10 +160,10 @@ def _rows(type: RelationType, with_unreviewed: bool) -> Iterator[facts_format.Fa
             yield facts_format.FactRow(fact.values, probability, fact.status, fact.documents, *where)
 
 
-def model(project: Project) -> Download:
+def model(project: Project, number: int | None = None) -> Download:
     # Here, as the other exports should not wait for numba.
-    from annotate.queries.taggers import named_tagger
+    from annotate.queries.taggers import named_model
     from extraction.tagging import model_file
 
-    model_file.save(named_tagger(project), file := BytesIO())
-    return Download(f"{project.slug}.model", iter([file.getvalue()]))
+    name = project.slug if number is None else f"{project.slug}-{number}"
+    return Download(f"{name}.model", iter([model_file.to_bytes(named_model(project, number))]))

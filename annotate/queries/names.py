@@ -60,7 +60,10 @@ class Names:
     def _spans(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
         labels = self.labels
         return tuple(
-            [Span(start, end, labels[id], p, pieces, more, note) for start, end, id, p, pieces, more, note in spans]
+            [
+                Span(start, end, labels[id], p, pieces, more, note, why)
+                for start, end, id, p, pieces, more, note, why in spans
+            ]
         )
 
 

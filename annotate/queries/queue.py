@@ -1,5 +1,7 @@
 """Whose turn it is with which document."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
@@ -11,11 +13,32 @@ def count_of(rows: QuerySet[Any]) -> Subquery:
     return Subquery(rows.order_by().values(count=Func("pk", function="COUNT")), output_field=IntegerField())
 
 
+def in_order(project: Project, sheets: QuerySet[Sheet], after: int) -> Iterator[QuerySet[Sheet]]:
+    """The stretches of the project's queue, from the place of one document round to it."""
+    if project.order == Project.Order.FILE:
+        yield from _from(sheets, "document_id", after)
+    elif project.order == Project.Order.RANDOM:
+        yield from _from(
+            sheets, "lot", project.sheets.shared().filter(document=after).values_list("lot", flat=True).first()
+        )
+    else:
+        picked = sheets.filter(document__in=project.picks.values("document"))
+        ahead, behind = _from(
+            picked, "document__pick", project.picks.filter(document=after).values_list("pk", flat=True).first()
+        )
+        yield from (ahead, *_from(sheets.filter(document__pick=None), "document_id", after), behind)
+
+
+def _from(sheets: QuerySet[Sheet], field: str, place: int | None) -> tuple[QuerySet[Sheet], QuerySet[Sheet]]:
+    ordered, ahead = sheets.order_by(field), {f"{field}__gt": -1 if place is None else place}
+    return ordered.filter(**ahead), ordered.filter(**{f"{field}__lte": place or 0})
+
+
 def next_for(project: Project, user: User, after: int) -> int | None:
-    """Their assignments come first, then the shared queue. Each goes in file order, and then from the top."""
+    """Their assignments come first, then the shared queue. Each goes on from `after`, and then from the top."""
     sheets = Sheet.objects.filter(document=OuterRef("document"))
     own = sheets.filter(annotator=user)
-    waiting = project.sheets.shared().filter(state=Sheet.State.OPEN).exclude(document=after).order_by("document_id")
+    waiting = project.sheets.shared().filter(state=Sheet.State.OPEN).exclude(document=after)
     waiting = waiting.exclude(Q(Exists(own.exclude(state=Sheet.State.OPEN)), is_blind=True))
 
     # A blind document has so many places. Each person takes one, by a sheet, else an assignment, else a claim.
@@ -38,10 +61,10 @@ def next_for(project: Project, user: User, after: int) -> int | None:
 
     assigned = waiting.filter(document__in=project.assignments.filter(user=user).values("document"))
     assigned = assigned.exclude(Q(Exists(claims), is_blind=False))  # someone drew it before it was assigned
-    for line in assigned, waiting.alias(taken=taken).filter(is_free):
-        for part in line.filter(document__gt=after), line.filter(document__lt=after):
-            if document_id := part.values_list("document", flat=True).first():
-                return document_id
+    shared = in_order(project, waiting.alias(taken=taken).filter(is_free), after)
+    for line in chain(_from(assigned, "document_id", after), shared):
+        if document_id := line.values_list("document", flat=True).first():
+            return document_id
     return None
 
 

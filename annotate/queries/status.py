@@ -2,14 +2,20 @@
 
 from datetime import timedelta
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Case, F, Max, Q, When
 from django.utils import timezone
 
-from annotate.models import Evaluation, Heartbeat, Job, Project
+from annotate.models import Heartbeat, Job, Project
 from annotate.models.jobs import QUEUES, SILENCE, JobQuerySet
-from extraction.scoring.spans import Score, overall
+
+_DOING = {
+    "import": "Importing…",
+    "bootstrap": "Finding facts…",
+    "download": "Downloading…",
+    **dict.fromkeys(["read", "encode", "sweep"], "Reading…"),
+}
 
 
 class Activity(NamedTuple):
@@ -34,8 +40,8 @@ def activity(project: Project) -> Activity:
     if "starting" in states.values():
         return Activity("busy", "Getting ready…")
     if job := project.jobs.unfinished().order_by("-queue", "priority").first():
-        return Activity("busy", {"import": "Importing…", "bootstrap": "Finding facts…"}.get(job.kind, "Learning…"))
-    if project.jobs.filter(state=Job.State.FAILED).exclude(kind="import").exists():
+        return Activity("busy", _DOING.get(job.kind, "Learning…"))
+    if project.jobs.filter(state=Job.State.FAILED).exclude(kind__in=["import", "download", "grow"]).exists():
         return Activity("bad", "A job failed")
     return Activity("good", "Up to date")
 
@@ -63,11 +69,3 @@ def _jobs(project: Project) -> JobQuerySet:
 
 def last_event(project: Project) -> int:
     return project.events.aggregate(last=Max("number"))["last"] or 0
-
-
-def quality(project: Project) -> dict[str, Any] | None:
-    if not (evaluation := Evaluation.objects.filter(project=project).first()):
-        return None
-    scores = {label: Score(*counts) for label, *counts in evaluation.counts}
-    by_label = [(label, scores[label.pk]) for label in project.labels.all() if label.pk in scores]
-    return {"evaluation": evaluation, "overall": overall(scores.values()), "by_label": by_label}

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from django.core.files.storage import default_storage
 
-from annotate.models import Project, StoredPatterns
+from annotate.models import ModelVersion, Project, StoredPatterns
 from annotate.models.facts import fact_key
 from annotate.queries import facts, knowledge
 from extraction.document import Document
@@ -16,39 +17,53 @@ from extraction.relations import snowball
 from extraction.relations.candidates import Candidates
 from extraction.relations.patterns import Patterns
 from extraction.tagging import model_file
-from extraction.tagging.scheme import Scheme
-from extraction.tagging.tagger import Tagger, tag
+from extraction.tagging.crf import Crf
+from extraction.tagging.model import Model
+from extraction.text.pretrained import are_fetched
 
 
-@lru_cache(maxsize=2)
-def read_tagger(name: str) -> Tagger:
+@lru_cache(maxsize=4)
+def _read(name: str) -> Model:
     with default_storage.open(name) as file:
-        return model_file.load(file)
+        return model_file.load(file, Model)
 
 
-def latest_tagger(project: Project) -> Tagger:
-    """Its labels are ids."""
+def read_model(version: ModelVersion, *, to_use: bool = True) -> Model:
+    """Its labels are ids. To be used here, it needs the very encoders that it was trained with."""
     try:
-        if version := project.versions.last():
-            return read_tagger(str(version.file.name))
+        model = replace(_read(str(version.file.name)), calibration=np.array(version.calibration, np.float32))
     except FileNotFoundError:
-        raise InputError("The project's model is being trained again. Try again shortly.") from None
+        raise InputError("The model's file is gone, and one is being trained again. Try again shortly.") from None
+    if to_use and not are_fetched(model.tagger.encoders):
+        raise InputError("The model's encoder is not on this machine. The Models tab says how its download is going.")
+    if to_use and isinstance(model.tagger, Crf):
+        model.tagger.embedder.check()
+    return model
+
+
+def _serving(project: Project) -> ModelVersion:
+    if version := project.versions.serving():
+        return version
     raise InputError("The project has no model yet. Label a few documents, and let the workers train one.")
 
 
-def named_tagger(project: Project) -> Tagger:
-    """With the labels' names, as it is used outside the project."""
-    tagger: Any = latest_tagger(project)
-    names = {str(pk): name for pk, name in project.labels.values_list("pk", "name")}
-    if not names.keys() >= set(tagger.scheme.labels):
+def named_model(project: Project, number: int | None = None) -> Model:
+    """One version or the one that serves, with the labels' names, as it is used outside the project."""
+    if not (version := _serving(project) if number is None else project.versions.filter(number=number).first()):
+        raise InputError(f"Version {number} is no longer kept.")
+    model, names = (
+        read_model(version, to_use=False),
+        {str(pk): name for pk, name in project.labels.values_list("pk", "name")},
+    )
+    if not names.keys() >= set(model.scheme.labels) and number is None and not version.is_pinned:
         raise InputError("A label has been deleted, and the model is being trained again. Try again shortly.")
-    return replace(tagger, scheme=Scheme(tuple(names[id] for id in tagger.scheme.labels)))
+    return model.renamed({id: names.get(id, f"deleted label {id}") for id in model.scheme.labels})
 
 
 def tagged(project: Project, texts: Sequence[str]) -> list[Document]:
     """Labels are ids, and a document's id is its position."""
     labels = set(map(str, project.labels.values_list("pk", flat=True)))
-    found = zip(texts, tag(latest_tagger(project), texts), strict=True)
+    found = zip(texts, read_model(_serving(project)).tag_all(texts), strict=True)
     return [
         Document(text, str(number), suggestions=tuple(span for span in spans if span.label in labels))
         for number, (text, spans) in enumerate(found)

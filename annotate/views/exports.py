@@ -10,7 +10,7 @@ from annotate.models import Project, Rank
 from annotate.queries import exports
 from annotate.views.access import project_view, user_of
 from annotate.views.downloads import export_of, send
-from annotate.views.pages import back, cleaned, page
+from annotate.views.pages import back, cleaned, number_in, page
 from extraction.errors import InputError
 from extraction.formats.losses import told
 
@@ -54,7 +54,7 @@ def facts(request: HttpRequest, project: Project, type_id: int) -> HttpResponseB
 
 @project_view(get=Rank.VIEWER)
 def model(request: HttpRequest, project: Project) -> HttpResponseBase:
-    return _sent(request, project, lambda: exports.model(project))
+    return _sent(request, project, lambda: exports.model(project, number_in(request.GET, "version")))
 
 
 @project_view(get=Rank.OWNER)

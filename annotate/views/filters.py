@@ -27,3 +27,8 @@ def markdown(text: str) -> SafeString:
 @register.filter
 def figure(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
+
+
+@register.filter
+def points(share: float, decimals: int = 1) -> str:
+    return f"{100 * share:.{decimals}f}"

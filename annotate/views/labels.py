@@ -1,12 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from annotate.actions import labels
 from annotate.forms.projects import LabelForm, NewLabelsForm
 from annotate.models import DocumentLabel, Label, Project, Rank
 from annotate.queries.labels import usage
 from annotate.views.access import project_view, user_of
-from annotate.views.pages import cleaned, number_in, page, reporting, tell, telling_errors
+from annotate.views.pages import back, cleaned, number_in, page, reporting, tell, telling_errors
 
 
 @project_view(post=Rank.CURATOR)
@@ -15,7 +16,7 @@ def add(request: HttpRequest, project: Project) -> HttpResponse:
         given = cleaned(NewLabelsForm(request.POST))
         create = labels.create_document_labels if given["for_documents"] else labels.create_labels
         create(project, given["names"], by=user_of(request))
-    return redirect("settings", project.slug)
+    return back(request, reverse("settings", args=[project.slug]))
 
 
 @project_view(post=Rank.CURATOR)

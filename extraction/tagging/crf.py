@@ -1,28 +1,31 @@
 """A linear-chain conditional random field: the default tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from extraction.document import Document
 from extraction.kernels import Floats, Ints, kernel, prefetch
 from extraction.keys import ABSENT, Vocabulary
 from extraction.tagging.descent import Parameters, Targets, Workspace, descend, sum_weights
 from extraction.tagging.dictionary import Dictionary
 from extraction.tagging.examples import Examples
 from extraction.tagging.features import TEMPLATES, feature_keys
+from extraction.tagging.general import General
 from extraction.tagging.lanes import pad
 from extraction.tagging.scheme import OUTSIDE, Scheme
 from extraction.tagging.states import Embedder
+from extraction.text.pretrained import AS_TAGGER
 from extraction.text.tokens import Batch
 
 RATE = 0.25
 FAINT = 0.1  # a feature whose squared gradients sum to less has learned too little to be worth keeping
 # Small sets get more passes, for about the same number of tokens visited.
 VISITS, FEWEST_PASSES, MOST_PASSES = 800_000, 3, 20
-DROPPED = 0.5  # the share of an encoder's dimensions that each training step leaves out
-TOWARDS_RECALL = 1.5  # with them all back, the outside tag, which has the most evidence, would win too often
+DROPPED = 0.6  # the share of an encoder's dimensions that each training step leaves out
+TOWARDS_RECALL = 0.5  # with them all back, the outside tag, which has the most evidence, would win too often
+FADING = 0.98  # of the word features' weights in each update, or they would crowd out the states
+WARM_CARE = 0.5  # word features slow down by themselves, and the states' weights must too
 WARM_PASSES = 5  # more would overfit the replayed sheets, update after update
 
 
@@ -38,40 +41,52 @@ class Crf:
     transition_squares: Floats
     embedder: Embedder
     dense: Floats  # (dimensions, width) the weights of the embedder's states
+    general: General
+    taught: int  # tokens, in its largest lesson
 
     def __post_init__(self) -> None:
         # Kernels do not check their bounds, so a file's arrays must be checked here.
-        if self.scheme.labels and self.weights.shape != (len(self.features) + 1, self.scheme.width):
-            raise ValueError("The weights do not fit the features and labels.")
-        if self.scheme.labels and (
-            self.dense.shape != (len(self.embedder.centre), self.scheme.width) or len(self.dense) % 4
+        if (
+            self.weights.shape != (len(self.features) + 1, self.scheme.width)
+            or self.transitions.shape != (self.scheme.tags,) * 2
         ):
+            raise ValueError("The weights do not fit the features and labels.")
+        if self.dense.shape != (len(self.embedder.centre), self.scheme.width) or len(self.dense) % 4:
             raise ValueError("The weights do not fit the encoder and labels.")
 
     @classmethod
-    def untrained(cls, encoders: tuple[str, ...] = ()) -> "Crf":
-        nothing = np.zeros((0, 0), np.float32)
+    def untrained(cls, encoders: tuple[str, ...] = (), kinds: Mapping[str, str] | None = None) -> "Crf":
+        """With a pretrained tagger among the encoders, it already tags the labels that have `kinds`."""
+        taggers = tuple(model for model in encoders if model.endswith(AS_TAGGER))
+        general = General.of(taggers, kinds or {})
+        scheme, nothing = Scheme().including(general.labels), np.zeros((0, 0), np.float32)
         return cls(
-            Scheme(),
+            scheme,
             Dictionary.empty(),
             Vocabulary.empty(),
-            nothing,
-            nothing,
+            pad(nothing, 1, scheme.width, 0),
+            pad(nothing, scheme.tags, scheme.tags, 0),
             nothing.ravel(),
             nothing,
-            Embedder.of(encoders),
-            nothing,
+            Embedder.of(tuple(model for model in encoders if model not in taggers)),
+            pad(nothing, 0, scheme.width, 0),
+            general,
+            0,
         )
 
-    def trained_on(self, documents: Sequence[Document]) -> "Crf":
-        examples = Examples.of(documents, self.scheme)
+    @property
+    def encoders(self) -> tuple[str, ...]:
+        return (self.embedder.models if len(self.dense) else ()) + self.general.models
+
+    def trained_on(self, examples: Examples) -> "Crf":
         scheme, dictionary = examples.scheme, self.dictionary.including(examples)
         keys = feature_keys(examples.batch, dictionary.match(examples.batch, held_out=True))
         features, numbers = self.features.extended(keys, len(examples.batch) * TEMPLATES)
-        embedder = self.embedder.fitted_to(examples.batch)
-        states = embedder.states(examples.batch)
+        wanted = examples.informative_tokens()
+        embedder = self.embedder.fitted_to(examples.batch, wanted)
+        states, priors = embedder.states(examples.batch, wanted), self.general.scores(examples.batch, scheme, wanted)
         model = Parameters(
-            pad(self.weights, len(features) + 1, scheme.width, 0),
+            pad(self.weights * np.float32(FADING if len(self.dense) else 1), len(features) + 1, scheme.width, 0),
             np.pad(self.squares, (0, len(features) + 1 - len(self.squares))),
             pad(self.transitions, scheme.tags, scheme.width, 0)
             + pad(scheme.legal_steps(), scheme.tags, scheme.width, -np.inf),
@@ -80,8 +95,10 @@ class Crf:
         )
         work = Workspace.empty(np.diff(examples.piece_bounds).max(initial=0), scheme.width, states.shape[1])
         pieces = np.flatnonzero(examples.is_informative).astype(np.int32)
-        most = WARM_PASSES if self.scheme.labels else MOST_PASSES
-        passes = np.clip(VISITS // max(examples.informative_tokens().sum(), 1), FEWEST_PASSES, most)
+        taught = int(wanted.sum())
+        most = WARM_PASSES if self.taught else MOST_PASSES
+        passes = np.clip(VISITS // max(taught, 1), FEWEST_PASSES, most)
+        care = WARM_CARE if self.taught else 1.0
         shuffler = np.random.default_rng(0)
         for number in range(passes):
             noise = _dropout(embedder, number)
@@ -92,16 +109,27 @@ class Crf:
                 examples.piece_bounds,
                 scheme.tags,
                 states,
+                priors,
                 noise,
             )
-            descend(model, targets, shuffler.permutation(pieces), RATE * (1 - number / passes), work)
+            descend(model, targets, shuffler.permutation(pieces), RATE * (1 - number / passes), care, work)
 
         is_kept = np.append(model.squares[:-1] > FAINT, True)
         kept = Vocabulary(features.keys[is_kept[:-1]])
         transitions = np.nan_to_num(model.transitions[:, : scheme.tags], neginf=0)
         weights, squares = model.weights.compress(is_kept, axis=0), model.squares[is_kept]
         return Crf(
-            scheme, dictionary, kept, weights, transitions, squares, model.transition_squares, embedder, model.dense
+            scheme,
+            dictionary,
+            kept,
+            weights,
+            transitions,
+            squares,
+            model.transition_squares,
+            embedder,
+            model.dense,
+            self.general,
+            max(self.taught, taught),
         )
 
     def scores(self, batch: Batch) -> Floats:
@@ -109,8 +137,10 @@ class Crf:
         for keys in feature_keys(batch, self.dictionary.match(batch)):
             _score(self.weights, self.features.find(keys), scores[done:])
             done += len(keys)
+        if self.general.models:
+            scores += self.general.scores(batch, self.scheme)
         if len(self.dense):
-            scores += self.embedder.states(batch).astype(np.float32) @ (self.dense * np.float32(self.embedder.unit))
+            self.embedder.add_scores(batch, self.dense, scores)
             scores[:, OUTSIDE] -= TOWARDS_RECALL
         return scores
 

@@ -30,6 +30,7 @@ class Targets(NamedTuple):
     piece_bounds: Ints
     tags: int
     states: States  # (tokens, dimensions)
+    priors: Floats  # (tokens, width) scores that training does not change; there may be no rows
     noise: Floats  # a state's unit or, where it is dropped, zero; each token reads another stretch of it
 
 
@@ -110,6 +111,11 @@ def differentiate(weights: Floats, dense: Floats, targets: Targets, first: Index
     for token in range(first, end):
         sum_weights(weights, targets.features, token, scores, token - first)
         is_certain &= targets.mask_numbers[token] < tags
+    for token in range(first, end if len(targets.priors) else first):
+        for column in range(0, width, LANES):
+            store(
+                scores, token - first, column, load(scores, token - first, column) + load(targets.priors, token, column)
+            )
     if len(dense):
         _add_dense(dense, targets, first, end, states, scores)
     for run in range(1 if is_certain else 2):
@@ -132,7 +138,9 @@ def differentiate(weights: Floats, dense: Floats, targets: Targets, first: Index
 
 
 @helper
-def _update_weights(model: Parameters, features: Ints, first: Index, end: Index, work: Workspace, rate: float) -> None:
+def _update_weights(
+    model: Parameters, features: Ints, first: Index, end: Index, work: Workspace, rate: float, care: float
+) -> None:
     gradient, states, dense = work.free.marginals, work.states, model.dense
     weights, squares, width = model.weights, model.squares, model.weights.shape[1]
     for token in range(end - first):
@@ -143,7 +151,7 @@ def _update_weights(model: Parameters, features: Ints, first: Index, end: Index,
         if not square > NEGLIGIBLE**2:
             continue
         for column in range(0, width, LANES):  # states have one scale, so they need no steps of their own
-            change = spread(np.float32(rate)) * load(gradient, token, column)
+            change = spread(np.float32(rate * care)) * load(gradient, token, column)
             for i in range(len(dense)):
                 store(dense, i, column, load(dense, i, column) - spread_item(states, token, i) * change)
         for template in range(TEMPLATES):
@@ -166,12 +174,12 @@ def _update_transitions(model: Parameters, gradient: Floats, rate: float) -> Non
 
 
 @kernel
-def descend(model: Parameters, targets: Targets, pieces: Ints, rate: float, work: Workspace) -> None:
-    """Visit these pieces in this order, changing the model in place."""
+def descend(model: Parameters, targets: Targets, pieces: Ints, rate: float, care: float, work: Workspace) -> None:
+    """Visit these pieces in this order, changing the model in place. `care` scales the steps of the states' weights."""
     for visit in range(len(pieces)):
         if visit % 8 == 0:  # the exponentials cost as much as a short piece
             _update_transitions(model, work.transition_gradient, rate)
             set_steps(model.transitions, work)
         first, end = np.int64(targets.piece_bounds[pieces[visit]]), np.int64(targets.piece_bounds[pieces[visit] + 1])
         differentiate(model.weights, model.dense, targets, first, end, work)
-        _update_weights(model, targets.features, first, end, work, rate)
+        _update_weights(model, targets.features, first, end, work, rate, care)

@@ -10,8 +10,12 @@ from extraction.tagging.examples import Examples
 from extraction.tagging.scheme import OUTSIDE, runs_of
 from extraction.text.tokens import LOWER, NEW_DOCUMENT, WORD, Batch
 
-LONGEST_NAME = 8  # tokens
+LONGEST_NAME = 24  # tokens
 _SEVERAL = np.uint64(0)
+
+
+def is_too_long(name: str) -> bool:
+    return len(name) > LONGEST_NAME and len(Batch.of([name])) > LONGEST_NAME
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,7 @@ class Examples:
             raise NotEnoughLabels
         check_label_count(len(scheme.labels))
         batch = Batch.of([document.text for document in documents])
-        path = _path_of(spans, batch, scheme)
+        path = path_of(spans, batch, scheme)
         rejected, rejected_labels = rejections(documents, batch)
         masks, mask_numbers = masks_of(documents, batch, scheme, path, rejected, rejected_labels)
         bounds = _piece_bounds(batch, path)
@@ -49,7 +49,7 @@ class Examples:
         return np.repeat(self.is_informative, np.diff(self.piece_bounds))
 
 
-def _path_of(spans_by_text: Sequence[Sequence[Span]], batch: Batch, scheme: Scheme) -> Ints:
+def path_of(spans_by_text: Sequence[Sequence[Span]], batch: Batch, scheme: Scheme) -> Ints:
     """A span grows to whole tokens. Where spans overlap, the longest wins."""
     spans = [span for own in spans_by_text for span in own]
     texts = np.repeat(np.arange(len(spans_by_text), dtype=np.int32), [len(own) for own in spans_by_text])

@@ -1,15 +1,15 @@
 """A hidden Markov model with Witten-Bell smoothing, which backs off from a word to its shape."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from extraction.document import Document
 from extraction.errors import InputError
 from extraction.kernels import Floats, Ints, Keys
 from extraction.keys import Vocabulary
 from extraction.tagging.examples import Examples
+from extraction.tagging.general import General
 from extraction.tagging.lanes import pad
 from extraction.tagging.scheme import OUTSIDE, Scheme
 from extraction.text.tokens import SHAPE, WORD, Batch
@@ -49,15 +49,16 @@ class Hmm:
     words: Counts
     shapes: Counts  # counted once per distinct word and tag, as unknown words resemble rare ones
     steps: Floats  # (previous tag, next tag) counts
+    general = General()
+    encoders = ()
 
     @classmethod
-    def untrained(cls, encoders: tuple[str, ...] = ()) -> "Hmm":
+    def untrained(cls, encoders: tuple[str, ...] = (), kinds: Mapping[str, str] | None = None) -> "Hmm":
         if encoders:
             raise InputError("The HMM uses no encoder. Train it with --encoder none.")
         return cls(Scheme(), Counts.empty(), Counts.empty(), np.zeros((0, 0), np.float32))
 
-    def trained_on(self, documents: Sequence[Document]) -> "Hmm":
-        examples = Examples.of(documents, self.scheme)
+    def trained_on(self, examples: Examples) -> "Hmm":
         tags, path = examples.scheme.tags, examples.path
         # An unmarked token counts as outside only as far as its mask rules every span out.
         is_outside = 1 - np.exp(examples.masks[:, 1:].max(axis=1))

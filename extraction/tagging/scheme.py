@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
 from extraction.document import Span
 from extraction.kernels import Floats, Ints
-from extraction.tagging.chain import Chain
 from extraction.tagging.lanes import padded
 from extraction.text.tokens import Batch
 
@@ -25,11 +24,25 @@ class Found:
     ends: Ints
     label_numbers: Ints
     probabilities: Floats
+    reasons: np.ndarray
+
+    @classmethod
+    def of(
+        cls, scheme: "Scheme", batch: Batch, path: Ints, firsts: Ints, ends: Ints, chances: Floats, reasons: np.ndarray
+    ) -> "Found":
+        """From the runs of a path."""
+        first_spans = np.searchsorted(firsts, batch.first_tokens).astype(np.int32)
+        origins = np.repeat(batch.text_starts[:-1], np.diff(first_spans))
+        starts, stops = batch.starts[firsts] - origins, batch.ends[ends - 1] - origins
+        return cls(scheme.labels, first_spans, starts, stops, path[firsts] >> 1, chances, reasons)
 
     def by_text(self) -> list[tuple[Span, ...]]:
         labels = [self.labels[number] for number in self.label_numbers.tolist()]
         probabilities = self.probabilities.astype(float).round(4).tolist()
-        spans = list(map(Span, self.starts.tolist(), self.ends.tolist(), labels, probabilities))
+        plain = map(repeat, Span(0, 0, "")[4:-1])
+        spans = list(
+            map(Span, self.starts.tolist(), self.ends.tolist(), labels, probabilities, *plain, self.reasons.tolist())
+        )
         return [tuple(spans[first:end]) for first, end in pairwise(self.first_spans.tolist())]
 
 
@@ -56,17 +69,6 @@ class Scheme:
             steps[:, continues] = -np.inf
             steps[continues - 1 : continues + 1, continues] = 0
         return steps
-
-    def decode(self, batch: Batch, scores: Floats, transitions: Floats) -> Found:
-        """The spans on the best path, each with the probability that exactly that span is right."""
-        chain = Chain(scores, transitions + self.legal_steps(), batch.first_tokens)
-        path = chain.best_path()
-        firsts, ends = runs_of(path)
-        probabilities = chain.run_probabilities(path, firsts, ends, not_followed_by=path[firsts] + 1)
-        first_spans = np.searchsorted(firsts, batch.first_tokens).astype(np.int32)
-        origins = np.repeat(batch.text_starts[:-1], np.diff(first_spans))
-        starts, stops = batch.starts[firsts] - origins, batch.ends[ends - 1] - origins
-        return Found(self.labels, first_spans, starts, stops, path[firsts] >> 1, probabilities)
 
 
 def continues_span(path: Ints) -> np.ndarray:

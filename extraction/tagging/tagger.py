@@ -1,18 +1,15 @@
 """The one interface of all taggers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping
 from typing import Protocol, Self
 
-from extraction.batches import in_batches
-from extraction.document import Document, Span
 from extraction.kernels import Floats
 from extraction.tagging.crf import Crf
+from extraction.tagging.examples import Examples
+from extraction.tagging.general import General
 from extraction.tagging.hmm import Hmm
-from extraction.tagging.scheme import Found, Scheme
-from extraction.text.pretrained import models_of
+from extraction.tagging.scheme import Scheme
 from extraction.text.tokens import Batch
-
-BATCH_CHARACTERS = 30_000  # small enough for a batch's tables to stay in the processor's cache
 
 
 class Tagger(Protocol):
@@ -22,6 +19,13 @@ class Tagger(Protocol):
     def scheme(self) -> Scheme: ...
 
     @property
+    def general(self) -> General: ...
+
+    @property
+    def encoders(self) -> tuple[str, ...]:
+        """The pretrained models that read a text before it can be scored."""
+
+    @property
     def transitions(self) -> Floats:
         """(previous tag, next tag)"""
 
@@ -29,29 +33,10 @@ class Tagger(Protocol):
         """(tokens, scheme.width)"""
 
     @classmethod
-    def untrained(cls, encoders: tuple[str, ...] = ()) -> Self: ...
+    def untrained(cls, encoders: tuple[str, ...] = (), kinds: Mapping[str, str] | None = None) -> Self: ...
 
-    def trained_on(self, documents: Sequence[Document]) -> Self:
-        """A new model that starts from this one."""
+    def trained_on(self, examples: Examples) -> Self:
+        """A new model that starts from this one. The examples' scheme begins with its own."""
 
 
 TAGGERS: dict[str, type[Tagger]] = {"crf": Crf, "hmm": Hmm}
-
-
-def train(documents: Sequence[Document], model: str = "crf", encoder: str | None = None) -> Tagger:
-    return TAGGERS[model].untrained(models_of(encoder)).trained_on(documents)
-
-
-def find_spans(tagger: Tagger, batch: Batch, mask: Floats | None = None) -> Found:
-    """`mask` is added to the scores: -inf rules a tag out."""
-    scores = tagger.scores(batch)
-    return tagger.scheme.decode(batch, scores if mask is None else scores + mask, tagger.transitions)
-
-
-def tag_in_batches(tagger: Tagger, texts: Iterable[str]) -> Iterator[Found]:
-    return (find_spans(tagger, Batch.of(group)) for group in in_batches(texts, len, BATCH_CHARACTERS))
-
-
-def tag(tagger: Tagger, texts: Iterable[str]) -> Iterator[tuple[Span, ...]]:
-    """Each text's suggested spans."""
-    return (spans for found in tag_in_batches(tagger, texts) for spans in found.by_text())

@@ -11,36 +11,41 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
 from extraction.errors import InputError
+from extraction.text.encoder import DESCRIPTION, HEAD
 
-FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]
-DESCRIPTION = "encoder.json"
 _KINDS = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
-def convert(checkpoint: Path, layers: int, target: Path) -> None:
+def convert(checkpoint: Path, layers: int | None, target: Path) -> None:
+    """Without a number of layers it takes them all, and the head that tags tokens."""
     try:
         _convert(checkpoint, layers, target)
     except (FileNotFoundError, KeyError, SafetensorError, TypeError, json.JSONDecodeError) as error:
         raise InputError(f"An encoder needs its config.json, model.safetensors and tokenizer ({error!r}).") from None
 
 
-def _convert(checkpoint: Path, layers: int, target: Path) -> None:
+def _convert(checkpoint: Path, layers: int | None, target: Path) -> None:
     config = json.loads((checkpoint / "config.json").read_text())
     if config.get("model_type") not in _KINDS:
         raise InputError(f"An encoder must be of the kind {', '.join(_KINDS)}, and this is {config.get('model_type')}.")
     if config["hidden_size"] % 4 or config.get("hidden_act", "gelu") != "gelu":
         raise InputError("An encoder must use GELU, and have a width that is a multiple of 4.")
     encoder = transformer_spec.TransformerEncoderSpec(
-        min(layers, config["num_hidden_layers"]),
+        min(layers or 1_000, config["num_hidden_layers"]),
         config["num_attention_heads"],
         pre_norm=False,
         activation=common_spec.Activation.GELU,
         layernorm_embedding=True,
     )
+    described = {"dimensions": config["hidden_size"]}
     with safe_open(checkpoint / "model.safetensors", "numpy") as file:
-        _fill(encoder, _Weights(file), config)
-    fingerprint = sha256(encoder.layer[-1].ffn.linear_1.weight.tobytes()).hexdigest()[:16]
-    (target / DESCRIPTION).write_text(json.dumps({"fingerprint": fingerprint, "dimensions": config["hidden_size"]}))
+        _fill(encoder, weights := _Weights(file), config)
+        telling = encoder.layer[-1].ffn.linear_1.weight
+        if layers is None:
+            np.save(target / HEAD, telling := np.vstack([weights["classifier.weight"].T, weights["classifier.bias"]]))
+            described["tags"] = [config["id2label"][str(number)] for number in range(telling.shape[1])]
+    described["fingerprint"] = sha256(telling.tobytes()).hexdigest()[:16]
+    (target / DESCRIPTION).write_text(json.dumps(described))
     spec = transformer_spec.TransformerEncoderModelSpec(encoder)
     spec.config.layer_norm_epsilon = config.get("layer_norm_eps", 1e-12)
     spec.config.unk_token = "0"

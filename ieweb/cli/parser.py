@@ -1,4 +1,3 @@
-import os
 from argparse import ArgumentParser
 from importlib.metadata import version
 
@@ -71,8 +70,8 @@ def build_parser() -> ArgumentParser:
     _add_files(train)
     train.add_argument("-o", "--output", metavar="MODEL", required=True)
     train.add_argument("--model", choices=["crf", "hmm"], default="crf", help="default: %(default)s")
-    encoders = "english, multilingual, a name on Hugging Face, a folder, or none (the default) for word features alone"
-    train.add_argument("--encoder", metavar="E", default=os.environ.get("IEWEB_ENCODER"), help=encoders)
+    encoders = "english, multilingual, a name on Hugging Face, a folder, or none; default: by the language"
+    train.add_argument("--encoder", metavar="E", help=encoders)
 
     fetch = add("fetch", "download encoders ahead of time, as for a machine that stays offline")
     fetch.add_argument("folder", metavar="FOLDER", nargs="?", help="for IEWEB_MODELS to name; default: the cache")

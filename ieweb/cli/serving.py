@@ -4,14 +4,14 @@ import socket
 from argparse import Namespace
 
 from extraction.errors import InputError
+from extraction.text.pretrained import models_of
 from ieweb.cli.inputs import Inputs
 from ieweb.database import open_database
 from ieweb.launcher import Launcher
-from ieweb.runtime import check_encoder
 
 
 def serve(options: Namespace, inputs: Inputs) -> None:
-    check_encoder(os.environ.get("IEWEB_ENCODER"))
+    models_of(os.environ.get("IEWEB_ENCODER"))  # a wrong name is refused now, and not by every job
     host, port = options.host, options.port
     address = ipaddress.ip_address(_check_free(host, port))
     name = f"[{host}]" if ":" in host else host

@@ -8,8 +8,8 @@ from extraction.document import Span
 from extraction.tagging.dictionary import Dictionary
 from extraction.tagging.examples import Examples
 from extraction.tagging.scheme import Scheme
-from extraction.tagging.tagger import tag, train
 from extraction.text.tokens import Batch
+from tests.algorithms.taught import tag, train, update
 from tests.marked import marked, quoted
 
 
@@ -80,7 +80,7 @@ def test_a_removed_span_leaves_the_dictionary():
 
 def test_no_kernel_is_compiled_twice(demo):
     """A second signature would make a user wait for the compiler in the middle of their work."""
-    list(tag(train(demo[:9]).trained_on(demo[9:10]), ["", "Velora"]))
+    list(tag(update(train(demo[:9]), demo[9:10]), ["", "Velora"]))
     list(tag(train(demo[:1], "hmm"), ["V"]))
     modules = [module for name, module in sys.modules.items() if name.startswith("extraction.")]
     kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}

@@ -39,15 +39,24 @@ def test_gradient_agrees_with_finite_differences(tags, mask_numbers):
 
     states, dense = rng.integers(-9, 9, (LENGTH, DIMENSIONS), np.int8), rng.normal(size=(DIMENSIONS, tags))
 
+    priors = rng.normal(size=(LENGTH, tags))
+
     def loss(weights, transitions, dense=dense):
-        scores = weights[features].sum(axis=1) + states / 8 @ dense
+        scores = weights[features].sum(axis=1) + states / 8 @ dense + priors
         free, tied = (every_path(own, transitions)[1] for own in (scores, scores + masks[mask_numbers]))
         return logsumexp(free) - logsumexp(tied)
 
     work = Workspace.empty(LENGTH, width, DIMENSIONS)
     numbers, bounds = np.array(mask_numbers, np.int32), np.array([0, LENGTH], np.int32)
     targets = Targets(
-        features, pad(masks, tags + 1, width, -np.inf), numbers, bounds, tags, states, np.full(9, 1 / 8, np.float32)
+        features,
+        pad(masks, tags + 1, width, -np.inf),
+        numbers,
+        bounds,
+        tags,
+        states,
+        pad(priors, LENGTH, width, 0),
+        np.full(9, 1 / 8, np.float32),
     )
     run_kernel(
         pad(weights, FEATURES, width, 0),

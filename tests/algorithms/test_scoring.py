@@ -1,7 +1,6 @@
 import pytest
 
 from extraction.document import Span
-from extraction.scoring.held_out import cross_validate
 from extraction.scoring.spans import Score, Tally, overall
 from tests.marked import marked
 
@@ -25,16 +24,3 @@ def test_a_sheet_judges_only_what_it_is_complete_for():
     tally.add(gold[1], [])
 
     assert (tally.documents, tally.by_label()) == (1, {"ORG": Score(1, 1, 1)})
-
-
-def test_cross_validation_cannot_score_by_memory():
-    """Each document has a label of its own, and a twin. Only a model that had seen its text could get it right."""
-    documents = [marked(f"See [{word}|{word.upper()}] now") for word in ["ab", "cd", "ef", "gh", "ij", "kl"]] * 2
-
-    *_, tally = cross_validate(documents, "crf")
-
-    assert (tally.documents, tally.gold.total(), tally.correct.total()) == (12, 12, 0)
-
-
-def test_too_few_documents_give_no_score(demo):
-    assert list(cross_validate(demo[:4], "crf")) == []

@@ -10,9 +10,12 @@ from hypothesis import strategies as st
 
 from extraction.document import Document, Span
 from extraction.errors import InputError, NotEnoughLabels
+from extraction.scoring import held_out
 from extraction.tagging import model_file
-from extraction.tagging.tagger import TAGGERS, find_spans, tag, train
+from extraction.tagging.model import Model, Recipe
+from extraction.tagging.tagger import TAGGERS
 from extraction.text.tokens import Batch
+from tests.algorithms.taught import tag, train, update
 from tests.marked import marked, quoted
 
 
@@ -71,15 +74,12 @@ def test_a_text_is_tagged_alike_whatever_it_is_batched_with(tagger, demo):
     assert list(tag(tagger, texts)) == [spans for text in texts for spans in tag(tagger, [text])]
 
 
-def test_obeys_a_mask(tagger):
-    text = "Velora is based in Tarnby"
-    batch, person = Batch.of([text]), 2 * tagger.scheme.labels.index("PER") + 1
-    mask = np.zeros((len(batch), tagger.scheme.width), np.float32)
-    mask[0, np.arange(tagger.scheme.width) != person] = -np.inf
+def test_decodes_around_what_a_person_has_marked(tagger):
+    sheet = marked("[Velora|PER] is based in Tarnby", state="open")
 
-    [spans] = find_spans(tagger, batch, mask).by_text()
+    spans = tagger.opinion_of(Batch.of([sheet.text])).corrected(sheet, tagger.tag(sheet.text))
 
-    assert quoted(text, spans) == [("Velora", "PER"), ("Tarnby", "LOC")]
+    assert quoted(sheet.text, spans) == [("Tarnby", "LOC")]
 
 
 def test_likelier_spans_are_more_often_right(kind, demo):
@@ -94,7 +94,7 @@ def test_likelier_spans_are_more_often_right(kind, demo):
 @pytest.mark.parametrize("documents", [[], [marked("Nothing here")], [Document("No sheet")]])
 def test_needs_a_span(kind, documents):
     with pytest.raises(NotEnoughLabels):
-        train(documents, kind)
+        held_out.train(documents, Recipe(kind))
 
 
 def test_takes_awkward_spans(kind):
@@ -151,7 +151,7 @@ def test_a_warm_start_keeps_what_it_knew_and_takes_new_labels(tagger, demo):
         for code in ("KX7", "MB2", "QT9")
     ]
 
-    updated = tagger.trained_on(lessons * 3 + demo[:20])
+    updated = update(tagger, lessons * 3 + demo[:20])
 
     assert quoted("The vessel MB2 docked.", next(tag(updated, ["The vessel MB2 docked."]))) == [("MB2", "SHIP")]
     assert f1(updated, demo[200:]) > f1(tagger, demo[200:]) - 0.05
@@ -159,15 +159,14 @@ def test_a_warm_start_keeps_what_it_knew_and_takes_new_labels(tagger, demo):
 
 
 def saved(tagger):
-    model_file.save(tagger, file := BytesIO())
-    return file.getvalue()
+    return model_file.to_bytes(tagger)
 
 
 def test_is_the_same_after_saving_and_loading(tagger, demo):
-    loaded, texts = model_file.load(BytesIO(saved(tagger))), [document.text for document in demo[200:]]
+    loaded, texts = model_file.load(BytesIO(saved(tagger)), Model), [document.text for document in demo[200:]]
 
     assert list(tag(loaded, texts)) == list(tag(tagger, texts))
-    assert list(tag(loaded.trained_on(demo[:9]), texts)) == list(tag(tagger.trained_on(demo[:9]), texts))
+    assert list(tag(update(loaded, demo[:9]), texts)) == list(tag(update(tagger, demo[:9]), texts))
 
 
 @pytest.mark.parametrize(
@@ -175,7 +174,7 @@ def test_is_the_same_after_saving_and_loading(tagger, demo):
 )
 def test_a_damaged_file_is_refused(tagger, damage):
     with pytest.raises(InputError, match="damaged"):
-        model_file.load(BytesIO(damage(saved(tagger))))
+        model_file.load(BytesIO(damage(saved(tagger))), Model)
 
 
 def test_a_later_format_is_refused(tagger, monkeypatch):
@@ -184,4 +183,4 @@ def test_a_later_format_is_refused(tagger, monkeypatch):
         data = saved(tagger)
 
     with pytest.raises(InputError, match="format 99"):
-        model_file.load(BytesIO(data))
+        model_file.load(BytesIO(data), Model)

@@ -27,6 +27,8 @@ RANKS = {
     **dict.fromkeys(["new-relation-type", "edit-relation-type", "adjudicate"], (CURATOR, CURATOR)),
     **dict.fromkeys(["preview", "retire-label", "retire-document-label"], (CURATOR, CURATOR)),
     **dict.fromkeys(["set-member", "set-blind", "invite", "withdraw-invitation"], (None, OWNER)),
+    **dict.fromkeys(["accept-sure", "versions", "sources", "dictionary"], (VIEWER, CURATOR)),
+    "mistakes": (VIEWER, ANNOTATOR),
     "occurrences": (ANNOTATOR, None),
     "export-archive": (OWNER, None),
     "agreement": (CURATOR, None),

@@ -43,7 +43,7 @@ def test_reading_asks_for_suggestions_and_changes_no_work(api, taught):
     work("interactive")
 
     document = api.get(url).json()
-    assert document["suggestions"][0] == SPAN | {"probability": pytest.approx(0.9, abs=0.1)}
+    assert document["suggestions"][0] == SPAN | {"probability": pytest.approx(0.9, abs=0.1), "reason": "name"}
     assert (document["spans"], Change.objects.count()) == ([], changes)
     schema = Client().get("/api/schema/?format=json").json()
     validate(document, {"$ref": "#/components/schemas/NativeDocument", "components": schema["components"]})

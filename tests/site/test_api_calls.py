@@ -73,7 +73,8 @@ def every(call, address, **query):
 
 LEAST = {
     Rank.VIEWER: "get project documents document original export losses labels document-labels relation-types facts "
-    "facts-export model model-file jobs job members progress history; post tag extract",
+    "facts-export model model-file jobs job members progress history versions mistakes sure pretrained "
+    "terms proposed-terms; post tag extract",
     Rank.ANNOTATOR: "get occurrences; post spans next edits facts retrain revert",
     Rank.OWNER: "get archive invitations; post invitations; patch project; put member; delete member invitation",
 }

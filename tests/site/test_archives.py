@@ -121,7 +121,7 @@ def test_what_cannot_be_opened_is_named(archive, monkeypatch):
 def test_every_table_and_json_column_is_accounted_for():
     """A new one must be put in the archive, or be added here on purpose."""
     rebuilt_or_local = (
-        "ApiToken Claim Evaluation Event Heartbeat Invitation Job ModelVersion Opening StoredPatterns Upload"
+        "ApiToken Claim Event Heartbeat Invitation Job ModelVersion Opening ProposedTerm StoredPatterns Upload"
     )
     without_ids = {"attributes", "comments", "elements", "fragments", "meta", "page_starts", "values"}
 

@@ -12,7 +12,7 @@ from annotate.models import Rank
 from extraction.document import Document, Span
 from extraction.formats.catalogue import WRITABLE
 from extraction.tagging import model_file
-from extraction.tagging.tagger import tag
+from extraction.tagging.model import Model
 from tests.formats.files import read
 from tests.marked import marked
 from tests.site.conftest import TARNBY, TEXT, VELORA, Editor, downloaded, import_documents, link, signed_in
@@ -91,9 +91,9 @@ def test_facts_as_a_workbook(client, project, owner, based_in):
 
 
 def test_the_model_comes_out_with_its_labels_names(client, taught, demo):
-    tagger = model_file.load(BytesIO(downloaded(client.get(reverse("export-model", args=[taught.slug])))))
+    tagger = model_file.load(BytesIO(downloaded(client.get(reverse("export-model", args=[taught.slug])))), Model)
 
-    assert {span.place for span in next(tag(tagger, [demo[0].text]))} == {span.place for span in demo[0].spans}
+    assert {span.place for span in tagger.tag(demo[0].text)} == {span.place for span in demo[0].spans}
 
 
 def test_without_a_model_the_page_says_so(client, project):

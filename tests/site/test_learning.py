@@ -5,9 +5,10 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from annotate.actions import learning
-from annotate.jobs import tagging
-from annotate.models import Evaluation, Job, StoredSpan, Suggestions
+from annotate.jobs import suggesting, training
+from annotate.models import Job, StoredSpan, Suggestions
 from annotate.queries import learning as lessons
+from annotate.queries import quality, taggers
 from extraction.document import Document
 from extraction.tagging.hmm import Hmm
 from tests.site.conftest import VELORA, Editor, import_documents, work
@@ -96,7 +97,7 @@ def test_the_interactive_queue_reads_and_tags_a_bounded_amount(suggested, taught
 
 
 def test_a_refit_catches_up_with_edits_made_while_it_ran(suggested, taught):
-    refit = tagging.refit(Job(project=taught))
+    refit = training.refit(Job(project=taught))
     next(refit)
     revision = suggested.edit("add", place=places(suggested.state())[0])["revision"]
     work("interactive")
@@ -109,20 +110,20 @@ def test_a_refit_catches_up_with_edits_made_while_it_ran(suggested, taught):
 
 
 def test_older_results_never_replace_newer_ones(suggested, taught):
-    older, tagger = tagging._latest(taught)
+    older, tagger = suggesting.serving(taught)
     suggested.edit("add", place=places(suggested.state())[0])
     work("interactive")
     state = suggested.state()
 
-    list(learning.store_suggestions(older, [(suggested.sheet.document_id, [])]))
+    list(learning.store_suggestions(taught, older, [learning.Tagged(suggested.sheet.document_id, [])]))
 
     assert suggested.state() == state
-    assert learning.publish(taught, tagger, older.revision, replacing=older) is None
+    assert not learning.publish([(older, tagger)], replacing=older)
 
 
 def test_a_damaged_model_file_is_rebuilt(suggested, taught):
     Path(taught.versions.last().file.path).write_bytes(b"cut off")
-    tagging.read_tagger.cache_clear()
+    taggers._read.cache_clear()
 
     suggested.edit("add", place=places(suggested.state())[0])
     work("interactive")
@@ -132,7 +133,7 @@ def test_a_damaged_model_file_is_rebuilt(suggested, taught):
 
 
 def test_the_models_tab_scores_held_out_documents(client, taught):
-    _, correct, _, gold = map(sum, zip(*Evaluation.objects.get().counts, strict=True))
+    correct, _, gold = quality.quality(taught).overall.score
 
     assert gold == StoredSpan.objects.count()
     assert 0.6 * gold < correct < gold  # the serving model knows its training text by heart
@@ -140,9 +141,11 @@ def test_the_models_tab_scores_held_out_documents(client, taught):
 
 
 def test_the_hmm_can_be_chosen(client, suggested, taught):
-    client.post(reverse("settings", args=[taught.slug]), {"name": "News", "language": "en", "tagger": "hmm"})
+    client.post(
+        reverse("settings", args=[taught.slug]), {"name": "News", "language": "en", "tagger": "hmm", "order": "file"}
+    )
     work()
 
     taught.refresh_from_db()
-    assert isinstance(tagging._latest(taught)[1], Hmm)
+    assert isinstance(suggesting.serving(taught)[1].tagger, Hmm)
     assert places(suggested.state())

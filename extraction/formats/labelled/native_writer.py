@@ -45,7 +45,7 @@ def _sheet_to_json(sheet: Document) -> Json:
 
 
 def span_to_json(span: Span) -> Json:
-    start, end, label, probability, fragments, attributes, note = span
+    start, end, label, probability, fragments, attributes, note, _ = span
     value: Json = {"start": start, "end": end, "label": label}
     if probability is not None:
         value["probability"] = probability

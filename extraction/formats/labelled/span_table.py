@@ -40,7 +40,7 @@ def _rows(documents: Iterable[Document], losses: Counter[str]) -> Iterator[Seque
         losses["documents with no row, as they have no span"] += not any(s.spans or s.suggestions for s in sheets)
         for sheet in sheets:
             count_losses(sheet, losses, holds=_HOLDS)
-            for start, end, label, probability, _, attributes, note in sheet.spans + sheet.suggestions:
+            for start, end, label, probability, _, attributes, note, _ in sheet.spans + sheet.suggestions:
                 status, by = ("marked", sheet.annotator) if probability is None else ("suggested", "")
                 details = json.dumps(dict(attributes), ensure_ascii=False) if attributes else ""
                 page = page_at(document.page_starts, start)

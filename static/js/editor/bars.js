@@ -36,7 +36,15 @@ export function drawBars({ editor, document: { title, progress } }) {
   command("acceptAll").hidden = !confirmed.isSuggesting;
   command("acceptAll").classList.toggle("primary", open > 0);
   command("finish").classList.toggle("primary", open === 0);
+  const { sure } = editor.sheet;
+  command("acceptSure").hidden = !sure.length;
+  command("acceptSure").textContent = `Accept ${sure.length} above 95% (${errorsIn(sure)} expected wrong)`;
   byId("hint").textContent = hint(editor, open);
+}
+
+function errorsIn(suggestions) {
+  const errors = suggestions.reduce((sum, { probability }) => sum + 1 - probability, 0);
+  return errors.toFixed(errors < 0.1 ? 2 : errors < 10 ? 1 : 0);
 }
 
 function hint({ linking, growing, schema, sheet: { view, confirmed } }, open) {

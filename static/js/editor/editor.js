@@ -144,6 +144,11 @@ export class Editor {
     this.#send({ kind, type: relation.type, args: relation.args, accepted: true });
   }
 
+  acceptSure() {
+    if (!this.sheet.sure.length) toast("No suggestion here is 95% sure.");
+    else if (!this.#isTooSoon("marks")) this.act("accept", { places: this.sheet.sure.map(({ place }) => place) });
+  }
+
   /** Returns whether it went ahead. */
   finish({ acceptAll }) {
     if (acceptAll && this.#isTooSoon("marks")) return false;

@@ -8,6 +8,7 @@ import { isSuggestion } from "./sheet.js";
 export const COMMANDS = {
   finish: (desk) => desk.editor.finish({ acceptAll: false }) && desk.next(),
   acceptAll: (desk) => desk.editor.finish({ acceptAll: true }) && desk.next(),
+  acceptSure: ({ editor }) => editor.acceptSure(),
   skip(desk) {
     desk.editor.act("skip");
     desk.next();
@@ -40,6 +41,7 @@ const EDITING = {
   "+": COMMANDS.piece,
   "=": COMMANDS.elsewhere,
   "#": COMMANDS.skip,
+  "!": COMMANDS.acceptSure,
   ";": writeNote,
   "'": () => document.querySelector("#document-labels input")?.focus(),
   "[": ({ editor }) => moveEdge(editor, 0, -1, true),

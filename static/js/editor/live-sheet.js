@@ -4,6 +4,7 @@ import { isForeseen, isSuggestion, keyOf, linkKey, stacksOf, viewOf } from "./sh
 
 // No one can have seen a change that came this shortly before their key press.
 const REACTION_MS = 400;
+const SURE = 0.95;
 
 export class LiveSheet {
   pinned = () => [];
@@ -22,6 +23,11 @@ export class LiveSheet {
 
   get suggestions() {
     return this.view.marks.filter(isSuggestion);
+  }
+
+  /** Another tool's probabilities have not been checked. */
+  get sure() {
+    return this.suggestions.filter(({ probability, reason }) => probability >= SURE && reason !== "imported");
   }
 
   send(edit) {

@@ -9,6 +9,7 @@ import { listenToPointer } from "./pointer.js";
 import { drawPopover } from "./popover.js";
 import { drawRelations } from "./relations.js";
 import { isSuggestion } from "./sheet.js";
+import { drawWhy } from "./why.js";
 
 const TYPE_COLOURS = ["violet", "teal", "rose", "orange", "blue", "green"];
 
@@ -34,6 +35,7 @@ function draw() {
   drawPopover(desk);
   drawRelations(desk, (litRelation) => desk.overlay.draw({ litRelation }));
   drawInspector(desk);
+  drawWhy(desk);
   drawBars(desk);
   drawAbout(desk);
   drawHistory();

@@ -106,6 +106,9 @@ const EFFECTS = {
     for (const place of places) add(view, { place });
     view.state = "done";
   },
+  accept(view, { places }) {
+    for (const place of places) add(view, { place });
+  },
   skip: (view) => Object.assign(view, { state: "skipped" }),
   reopen: (view) => Object.assign(view, { state: "open" }),
 };

@@ -1,0 +1,147 @@
+"""Each label's terms."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple
+
+from django.core.files import File
+
+from annotate.actions import jobs
+from annotate.actions.history import Entry, record
+from annotate.actions.writing import in_turns, locked, next_revision
+from annotate.models import Change, Job, Label, Project, ProposedTerm, Rank, Term, User
+from annotate.models.dictionaries import MAX_TERM_LENGTH, MOST_TERMS
+from extraction.document import check_characters, normalised
+from extraction.errors import InputError
+from extraction.formats.losses import told
+from extraction.formats.records import Options, Problem, Reading, Source, grouped
+from extraction.formats.terms import Listed, read_terms
+
+MAX_FILE_BYTES = 50_000_000
+
+
+class Outcome(NamedTuple):
+    change: Change
+    changed: int
+    problems: list[str]
+    notes: list[str]
+
+
+def add_terms(label: Label, terms: Iterable[str], *, by: User, is_refused: bool = False) -> Outcome:
+    """With `is_refused`, it says that they are not of this label, and are not to be proposed again."""
+    listed = (Listed(line, term) for line, term in enumerate(terms, 1) if term.strip())
+    return _add(label, listed, "Terms", by, is_refused)
+
+
+def add_file(label: Label, file: File, *, by: User, encoding: str = "") -> Outcome:
+    """A row that names another label goes to that one. Bad rows are reported, and the good ones kept."""
+    if file.size > MAX_FILE_BYTES:
+        raise InputError(f"A dictionary's file can be {MAX_FILE_BYTES // 10**6} MB at most.")
+    with NamedTemporaryFile() as copy:
+        copy.writelines(file.chunks())
+        copy.flush()
+        reading = Reading(Source(str(file.name), Path(copy.name)), Options(encoding=encoding))
+        return _add(label, read_terms(reading, label.name), str(file.name), by, False)._replace(
+            notes=told(reading.notes)
+        )
+
+
+def _add(label: Label, listed: Iterable[Listed | Problem], source: str, by: User, is_refused: bool) -> Outcome:
+    project, wanted, problems = label.project, dict[tuple[int, str], str](), list[Problem]()
+    labels = {normalised(own.name): own.pk for own in project.labels.all()} | {"": label.pk}
+    for row in listed:
+        if isinstance(row, Problem):
+            problems.append(row)
+        elif fault := _fault(row, labels):
+            problems.append(Problem(source, row.line, fault))
+        else:
+            wanted.setdefault((labels[normalised(row.label)], normalised(row.term)), " ".join(row.term.split()))
+        if max(len(wanted), len(problems)) > MOST_TERMS:
+            break
+    held = set(Term.objects.filter(label__project=project).values_list("label", "key"))
+    if len(held.union(wanted)) > MOST_TERMS or len(problems) > MOST_TERMS:
+        raise InputError(f"A project's dictionaries can have {MOST_TERMS:,} terms at most.")
+    if not wanted:
+        raise InputError(" ".join(["No term was found.", *grouped(problems)[:3]]))
+    action = f"{'Refuse terms for' if is_refused else 'Add terms to'} {label.name}"
+    change, changed = Change(project=project, author=by, action=action, undo_rank=Rank.CURATOR), 0
+
+    def write(batch: list[tuple[int, str]]) -> None:
+        nonlocal changed
+        rows = Term.objects.filter(label__in={own for own, _ in batch}, key__in=[key for _, key in batch])
+        entry, known = Entry(by), {(term.label_id, term.key): term for term in rows}
+        for term in (known[place] for place in batch if place in known):
+            entry.update(term, is_refused=is_refused)
+        new = (place for place in batch if place not in known)
+        entry.create_all(
+            [Term(label_id=own, key=key, text=wanted[own, key], is_refused=is_refused) for own, key in new]
+        )
+        record(change, entry)
+        changed += len(entry.steps)
+
+    try:
+        list(in_turns(project, wanted, write))
+    finally:
+        terms_changed(project)
+    return Outcome(change, changed, grouped(problems)[:100], [])
+
+
+def _fault(row: Listed, labels: dict[str, int]) -> str | None:
+    from extraction.tagging.dictionary import is_too_long  # commands that only write should not wait for numba
+
+    if normalised(row.label) not in labels:
+        return f"the project has no label called {row.label[:100]}"
+    if len(row.term.strip()) > MAX_TERM_LENGTH or is_too_long(row.term):
+        return "it is too long for a term; put each on a line of its own"
+    return None if any(map(str.isalnum, check_characters(row.term))) else "a term needs a letter or a digit"
+
+
+def remove_terms(label: Label, terms: Iterable[str] | None, *, by: User) -> Outcome:
+    """Without terms, all of them."""
+    project, keys = label.project, None if terms is None else set(map(normalised, terms))
+    change = Change(project=project, author=by, action=f"Remove terms from {label.name}", undo_rank=Rank.CURATOR)
+
+    def write(batch: list[int]) -> None:
+        (entry := Entry(by)).delete(label.terms.filter(pk__in=batch))
+        record(change, entry)
+
+    ids = [pk for pk, key in label.terms.values_list("pk", "key") if keys is None or key in keys]
+    try:
+        list(in_turns(project, ids, write))
+    finally:
+        terms_changed(project)
+    return Outcome(change, len(ids), [], [])
+
+
+def hand_over_terms(entry: Entry, label: Label, heir: Label | None) -> None:
+    """Of a label that is merged or deleted. Call this under the project's lock."""
+    taken = set(heir.terms.values_list("key", flat=True)) if heir else set()
+    if terms := list(label.terms.all()):
+        for start in range(0, len(terms), 5_000):
+            entry.delete(terms[start : start + 5_000])
+        kept = (term for term in terms if term.key not in taken)
+        entry.create_all(
+            [Term(label=heir, text=own.text, key=own.key, is_refused=own.is_refused) for own in kept if heir]
+        )
+        terms_changed(label.project)
+
+
+def terms_changed(project: Project) -> None:
+    with locked(project):
+        Project.objects.filter(pk=project.pk).update(terms_revision=next_revision(project))
+        jobs.request(project, "retrain")
+
+
+def start_growing(label: Label) -> Job:
+    return jobs.request_now(label.project, "grow", label.pk, name=f"for {label.name}")
+
+
+def store_proposals(label: Label, proposals: Iterable[tuple[str, tuple[str, str, str]]]) -> None:
+    with locked(label.project):
+        label.proposed_terms.all().delete()
+        ProposedTerm.objects.bulk_create(
+            ProposedTerm(label=label, text=term, key=normalised(term), example=example)
+            for term, example in proposals
+            if len(term) <= MAX_TERM_LENGTH
+        )

@@ -1,0 +1,73 @@
+"""Passages' vectors, from the cache or else from the encoder, in a byte for each number."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from extraction.batches import in_batches
+from extraction.kernels import Floats
+from extraction.text.pretrained import encoder_called
+from extraction.text.vector_cache import vector_cache
+
+STEP = 8_000  # characters that the English encoders read in about a second
+_AT_A_TIME = 60_000  # characters; more make for batches of more even lengths
+
+
+class Packed(NamedTuple):
+    """A passage's vectors are `lowest + unit * steps`."""
+
+    lowest: Floats  # (dimensions,)
+    unit: Floats  # (dimensions,)
+    steps: NDArray[np.uint8]  # (tokens, dimensions)
+
+    @classmethod
+    def of(cls, content: bytes, dimensions: int) -> "Packed":
+        lowest, unit = np.frombuffer(content, np.float16, 2 * dimensions).reshape(2, -1).astype(np.float32)
+        return cls(lowest, unit, np.frombuffer(content, np.uint8, offset=4 * dimensions).reshape(-1, dimensions))
+
+    def unpacked(self) -> Floats:
+        return self.lowest + self.unit * self.steps
+
+
+def _packed(vectors: Floats) -> bytes:
+    scale = np.array([vectors.min(axis=0), np.ptp(vectors, axis=0) / 255 + 1e-4], np.float16)
+    steps = np.rint((vectors - scale[0]) / scale[1]).clip(0, 255)
+    return scale.tobytes() + steps.astype(np.uint8).tobytes()
+
+
+def _keys(model: str, passages: Sequence[str]) -> list[bytes]:
+    fingerprint = encoder_called(model).fingerprint.encode()
+    return [blake2b(text.encode(errors="surrogatepass"), digest_size=16, key=fingerprint).digest() for text in passages]
+
+
+def vectors_of(model: str, passages: Sequence[str]) -> Iterator[Packed]:
+    encoder = encoder_called(model)
+    for group in in_batches(passages, len, _AT_A_TIME):
+        found = vector_cache().get(keys := _keys(model, group))
+        if new := {key: text for key, text in zip(keys, group, strict=True) if key not in found}:
+            made = dict(zip(new, map(_packed, encoder.vectors(list(new.values()))), strict=True))
+            vector_cache().add(made)
+            found |= made
+        yield from (Packed.of(found[key], encoder.dimensions) for key in keys)
+
+
+def are_read(models: Sequence[str], passages: Sequence[str]) -> list[bool]:
+    """Whether each would cost these models nothing."""
+    keys = zip(passages, *(_keys(model, passages) for model in models), strict=True)
+    return [all(map(vector_cache().has, own)) for _, *own in keys]
+
+
+def read(models: Sequence[str], passages: Sequence[str], *, keep: bool = True) -> Iterator[float]:
+    """Fills the cache in short steps, and yields the share that is done. What it keeps outlasts what is only used."""
+    for model in models if keep else ():
+        vector_cache().keep(_keys(model, passages))
+    unread = [text for text, is_read in zip(passages, are_read(models, passages), strict=True) if not is_read]
+    done, total = 0, sum(map(len, unread))
+    for group in in_batches(sorted(unread, key=lambda text: min(len(text), 500)), len, STEP):
+        for model in models:
+            list(vectors_of(model, group))
+            vector_cache().keep(_keys(model, group) if keep else ())
+        yield (done := done + sum(map(len, group))) / total
