@@ -107,7 +107,7 @@ def _chosen(recipe: Recipe, stream: list[Document]) -> list[Document]:
     while sum(len(document.text.split()) for document in done) < WORDS:
         model, at_random = recipe.trained_on(done), [lot for lot in waiting if lot >= reserved_from]
         size, chosen = choosing.offer_size(sum(len(document.text) for document in done)), []
-        if model.names.scheme.labels:
+        if model.has_learned:
             offered = next(
                 in_batches((lot for lot in waiting if lot < reserved_from), lambda lot: len(stream[lot].text), size)
             )

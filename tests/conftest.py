@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from annotate.demo import demo_documents
+from extraction.text import pretrained, vector_cache
 
 settings.register_profile(
     "quick", max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -25,3 +26,11 @@ def require():
         return path
 
     return require
+
+
+@pytest.fixture
+def own_store(tmp_path_factory, monkeypatch):
+    """An empty folder for pretrained models, and an empty cache of their vectors."""
+    monkeypatch.setenv("IEWEB_MODELS", str(tmp_path_factory.mktemp("models")))
+    pretrained.encoder_called.cache_clear()
+    vector_cache.locate("", 50)

@@ -24,7 +24,7 @@ def choose(job: Job) -> Steps:
     if project.order != Project.Order.USEFUL:
         return "The project has another order."
     current = serving(project)
-    if not current or not current[1].names.scheme.labels:
+    if not current or not current[1].has_learned:
         return "Documents come in file order until a span is marked."
     waiting = (
         project.sheets.shared().filter(state=Sheet.State.OPEN).exclude(document__pick__is_drawn=True).order_by("lot")

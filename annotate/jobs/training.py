@@ -138,7 +138,7 @@ def _updated(project: Project, start: ModelVersion, model: Model, taught: Lesson
         [own for own, is_in in zip(part, flags, strict=False) if is_in]
         for part, flags in ((taught.new, is_taken), (taught.replayed, is_taken[len(taught.new) :]))
     )
-    if (is_small and all(is_taken)) or not model.names.scheme.labels:
+    if (is_small and all(is_taken)) or not model.has_learned:
         model = recipe.trained_on([*new, *replayed])
     else:
         model = (replace(model, terms=recipe.terms) if project.terms_revision > start.revision else model).updated(

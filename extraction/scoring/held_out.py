@@ -13,13 +13,12 @@ from extraction.errors import NotEnoughLabels
 from extraction.kernels import Flags, Floats
 from extraction.overlaps import clear_of
 from extraction.tagging import calibration
-from extraction.tagging.model import BATCH_CHARACTERS, Model, Recipe
+from extraction.tagging.model import BATCH_CHARACTERS, Model, Recipe, has_plenty
 from extraction.text.tokens import Batch
 
 FOLDS = 5
 FEWEST_DOCUMENTS = 5
 ENOUGH_SPANS = 2_000  # further folds would narrow the error by too little to be worth their time
-PLENTY_OF_SPANS = 50_000  # a tagger that has learned from so many knows its own chances
 
 
 class Trial(NamedTuple):
@@ -78,11 +77,10 @@ def calibration_from(prior: Floats, trials: Sequence[Trial]) -> Floats:
 
 def train(documents: Sequence[Document], recipe: Recipe) -> Model:
     """With probabilities that are fitted to held-out documents."""
-    spans = sum(len(document.spans) for document in documents)
-    if not spans:
+    if not any(document.spans for document in documents):
         raise NotEnoughLabels
     model, trials = recipe.trained_on(documents), list[Trial]()
-    if spans >= PLENTY_OF_SPANS and recipe.prior is calibration.WITH_WORDS:
+    if recipe.prior is calibration.WITH_WORDS and has_plenty(documents):
         return replace(model, calibration=calibration.WITH_PLENTY)
     for training, test in folds_of(documents):
         trials += trials_of(recipe.trained_on(training), test)

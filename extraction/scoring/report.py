@@ -88,7 +88,8 @@ def _with_interval(counts: np.ndarray) -> list[float]:
     """95%, from a Bayesian bootstrap of the documents. Half a made-up span of each kind keeps tiny counts in doubt."""
     chooser = np.random.default_rng(0)
     rows, repeats = np.unique(counts, axis=0, return_counts=True)
-    correct, predicted, gold = (chooser.gamma(repeats, size=(_RESAMPLES, len(rows))) @ rows).T
+    worth = 0.9 * len(counts) / (len(counts) + 4)  # of a document; at 1, the intervals are too narrow
+    correct, predicted, gold = (chooser.gamma(worth * repeats, 1 / worth, (_RESAMPLES, len(rows))) @ rows).T
     hits, misses = chooser.gamma(0.5, size=_RESAMPLES), chooser.gamma(1, size=_RESAMPLES)
     least, most = np.quantile(2 * (correct + hits) / (predicted + gold + 2 * hits + misses), [0.025, 0.975]).tolist()
     totals = counts.sum(axis=0).tolist()

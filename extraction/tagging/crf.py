@@ -24,7 +24,8 @@ FAINT = 0.1  # a feature whose squared gradients sum to less has learned too lit
 VISITS, FEWEST_PASSES, MOST_PASSES = 800_000, 3, 20
 DROPPED = 0.6  # the share of an encoder's dimensions that each training step leaves out
 TOWARDS_RECALL = 0.5  # with them all back, the outside tag, which has the most evidence, would win too often
-FADING = 0.98  # of the word features' weights in each update, or they would crowd out the states
+# What each update keeps. Beside states, word weights would grow to crowd them out; alone, they would grow too stiff.
+KEPT_OF_WEIGHTS, KEPT_OF_SQUARES = np.float32(0.98), np.float32(0.9)
 WARM_CARE = 0.5  # word features slow down by themselves, and the states' weights must too
 WARM_PASSES = 5  # more would overfit the replayed sheets, update after update
 
@@ -80,14 +81,19 @@ class Crf:
 
     def trained_on(self, examples: Examples) -> "Crf":
         scheme, dictionary = examples.scheme, self.dictionary.including(examples)
-        keys = feature_keys(examples.batch, dictionary.match(examples.batch, held_out=True))
+        keys = feature_keys(self.embedder.recased(examples.batch), dictionary.match(examples.batch, held_out=True))
         features, numbers = self.features.extended(keys, len(examples.batch) * TEMPLATES)
         wanted = examples.informative_tokens()
         embedder = self.embedder.fitted_to(examples.batch, wanted)
         states, priors = embedder.states(examples.batch, wanted), self.general.scores(examples.batch, scheme, wanted)
         model = Parameters(
-            pad(self.weights * np.float32(FADING if len(self.dense) else 1), len(features) + 1, scheme.width, 0),
-            np.pad(self.squares, (0, len(features) + 1 - len(self.squares))),
+            pad(
+                self.weights * KEPT_OF_WEIGHTS if len(self.dense) else self.weights, len(features) + 1, scheme.width, 0
+            ),
+            np.pad(
+                self.squares if len(self.dense) else self.squares * KEPT_OF_SQUARES,
+                (0, len(features) + 1 - len(self.squares)),
+            ),
             pad(self.transitions, scheme.tags, scheme.width, 0)
             + pad(scheme.legal_steps(), scheme.tags, scheme.width, -np.inf),
             pad(self.transition_squares, scheme.tags, scheme.width, 0),
@@ -134,7 +140,7 @@ class Crf:
 
     def scores(self, batch: Batch) -> Floats:
         scores, done = np.empty((len(batch), self.scheme.width), np.float32), 0
-        for keys in feature_keys(batch, self.dictionary.match(batch)):
+        for keys in feature_keys(self.embedder.recased(batch), self.dictionary.match(batch)):
             _score(self.weights, self.features.find(keys), scores[done:])
             done += len(keys)
         if self.general.models:

@@ -13,6 +13,8 @@ from extraction.text.pretrained import encoder_called
 from extraction.text.tokens import Batch
 from extraction.text.vectors import vectors_of
 
+UNBEGUN = 4  # its tags can continue a span that never began, and those must begin one
+
 
 @dataclass(frozen=True)
 class General:
@@ -41,5 +43,5 @@ class General:
                 if {f"B-{kind}", f"I-{kind}"} <= set(tags):
                     begins, continues = (chances[:, tags.index(f"{part}-{kind}")] for part in "BI")
                     column = 2 * scheme.labels.index(label) + 1
-                    scores[:, column], scores[:, column + 1] = np.logaddexp(begins, continues - 2), continues
+                    scores[:, column], scores[:, column + 1] = np.logaddexp(begins, continues - UNBEGUN), continues
         return scores

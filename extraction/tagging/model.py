@@ -21,6 +21,12 @@ from extraction.text.tokens import Batch
 
 BATCH_CHARACTERS = 30_000  # small enough for a batch's tables to stay in the processor's cache
 LESSON_CHARACTERS = 30_000  # an update learns from at most this much that is new, and this much again as a replay
+PLENTY_OF_SPANS = 50_000
+
+
+def has_plenty(documents: Sequence[Document]) -> bool:
+    """A tagger that has learned from so many spans knows its own chances, and does better than a list of names."""
+    return sum(len(document.spans) for document in documents) >= PLENTY_OF_SPANS
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,11 @@ class Model:
     @property
     def scheme(self) -> Scheme:
         return self.tagger.scheme.including([*self.names.scheme.labels, *self.terms.scheme.labels])
+
+    @property
+    def has_learned(self) -> bool:
+        """From a person's span."""
+        return bool(self.names.scheme.labels)
 
     def tag(self, text: str) -> tuple[Span, ...]:
         """Each span has `start`, `end`, `label`, `probability` and `reason`."""
@@ -97,4 +108,5 @@ class Recipe:
             )
         untrained = TAGGERS[self.tagger].untrained(self.encoders, self.kinds)
         examples = Examples.of(documents, untrained.scheme)
-        return Model(untrained.trained_on(examples), Names.of(examples), self.terms.judged_by(documents), self.prior)
+        names = replace(Names.empty(), scheme=examples.scheme) if has_plenty(documents) else Names.of(examples)
+        return Model(untrained.trained_on(examples), names, self.terms.judged_by(documents), self.prior)

@@ -73,7 +73,7 @@ class Names:
 
         A spelling that no one has judged counts if it has several words, or is a term that is no abbreviation.
         """
-        if not self.scheme.labels:
+        if not len(self.dictionary.phrases):
             return np.empty((0, 4), np.int32)
         path = self.dictionary.match(batch)
         firsts, ends = runs_of(path)

@@ -16,7 +16,7 @@ from extraction.tagging.masks import rejections
 from extraction.tagging.scheme import OUTSIDE, Found, Scheme, runs_of
 from extraction.text.tokens import Batch
 
-WORTH_REPLACING = 0.6  # less likely spans do not take the place of one that a person has turned down
+WORTH_ADDING, WORTH_REPLACING = 0.35, 0.6  # for a new suggestion: anywhere, and where one has been turned down
 _REASONS = np.array([Reason.LEARNED, Reason.GENERAL, *[Reason.NAME] * 2, *[Reason.TERM] * 4], object)  # by Signs
 
 
@@ -53,11 +53,12 @@ class Opinion:
 
     def corrected(self, document: Document, suggestions: Sequence[Span]) -> list[Span]:
         """The suggestions that stand after a person's corrections, and those that follow from them."""
-        before = {span.place: span for span in suggestions}
+        before, found = {span.place: span for span in suggestions}, self._around(document)
+        elsewhere = {span.place for span in clear_of(document.rejected, found)}
         return [
             before.get(span.place) or span._replace(reason=Reason.CORRECTION)
-            for span in self._around(document)
-            if span.place in before or (span.probability or 0) >= WORTH_REPLACING
+            for span in found
+            if span.place in before or (span.probability or 0) >= (WORTH_ADDING if span.place in elsewhere else WORTH_REPLACING)
         ]
 
     def _around(self, document: Document) -> list[Span]:

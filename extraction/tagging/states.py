@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from extraction.errors import InputError
 from extraction.kernels import Flags, Floats, kernel
+from extraction.text.casing import is_caseless
 from extraction.text.passages import Passages
 from extraction.text.pretrained import encoder_called
 from extraction.text.tokens import Batch
@@ -65,6 +66,12 @@ class Embedder:
         if self.fingerprints:
             self.fill(states, Passages.of(batch, wanted))
         return states
+
+    def recased(self, batch: Batch) -> Batch:
+        """So that word features see the capitals that the encoders do."""
+        if not self.models or not any(map(is_caseless, batch.texts)):
+            return batch
+        return batch.respelled([*map(encoder_called(self.models[-1]).recased, batch.texts)])
 
     def check(self) -> None:
         for model, fingerprint in zip(self.models, self.fingerprints, strict=False):

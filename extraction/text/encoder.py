@@ -35,10 +35,13 @@ class Encoder:
             lambda word: self._tokenizer.encode(f" {word}", add_special_tokens=False).ids
         )
 
+    def recased(self, text: str) -> str:
+        return recased(text, self._pieces_of)
+
     def vectors(self, texts: Sequence[str]) -> list[Floats]:
         """For each text, (tokens, dimensions). A token has the mean state of the word pieces that it touches."""
         batch = Batch.of(texts)
-        encodings = [self._tokenizer.encode(recased(text, self._pieces_of), add_special_tokens=False) for text in texts]
+        encodings = [self._tokenizer.encode(self.recased(text), add_special_tokens=False) for text in texts]
         offsets = (np.array(own.offsets, np.int32).reshape(-1, 2) for own in encodings)
         starts, ends = np.concatenate([own + start for own, start in zip(offsets, batch.text_starts, strict=False)]).T
         firsts, stops = np.searchsorted(ends, batch.starts, side="right"), np.searchsorted(starts, batch.ends)

@@ -74,7 +74,8 @@ def _bar_for(report: Report) -> Any:
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(*args, **options | {"file": StringIO(), "disable": False})
 
-        def display(self, *_: Any, **__: Any) -> None:
+        def update(self, step: float | None = 1) -> None:
+            super().update(step)
             if self.unit == "B" and (self.total or 0) > 1e7:  # the total is known once the weights have begun
                 report(min(self.n / self.total, 1))
 

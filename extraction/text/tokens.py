@@ -1,7 +1,7 @@
 """Cuts texts into tokens, and hashes what models want to know about each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -43,6 +43,13 @@ class Batch:
         gaps[first_tokens] = NEW_DOCUMENT
         attributes = _describe(points, starts, ends, characters.KINDS, characters.LOWER_CASE)
         return cls(starts, ends, gaps, attributes, text_starts, first_tokens, texts)
+
+    def respelled(self, texts: Sequence[str]) -> "Batch":
+        """The same tokens, described by other texts of the same lengths."""
+        points = characters.code_points("\n".join([*texts, " "]))
+        return replace(
+            self, attributes=_describe(points, self.starts, self.ends, characters.KINDS, characters.LOWER_CASE)
+        )
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -1,140 +1,145 @@
-import json
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
 import pytest
-from safetensors.numpy import save_file
-from scipy.special import erf, softmax
+from hypothesis import given
+from hypothesis import strategies as st
 
-from extraction.errors import InputError
-from extraction.tagging import model_file
-from extraction.tagging.tagger import tag, train
-from extraction.text import encoder, pretrained
+from extraction.document import Reason
+from extraction.errors import InputError, Unavailable
+from extraction.tagging import model_file, reading
+from extraction.tagging.model import Model, Recipe
+from extraction.text import fetching, passages, pretrained, vector_cache, vectors
+from extraction.text.encoder import Encoder
+from extraction.text.tokens import Batch
+from tests.algorithms.taught import train, update
 from tests.marked import marked, quoted
+from tests.tiny_encoder import FIRMS, TOWNS, by_the_definition, checkpoint, lessons
 
-WIDTH, HEADS = 32, 2
-FIRMS, TOWNS = ([f"{kind}{letter}" for letter in "abcdefghijklmnop"] for kind in "xy")
-PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "we", "saw", "##s", ".", *(name[::-1] + "z" for name in FIRMS + TOWNS)]
-
-
-@pytest.fixture(autouse=True)
-def own_store(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("IEWEB_MODELS", str(tmp_path_factory.mktemp("models")))
-    pretrained.encoder_called.cache_clear()
+pytestmark = pytest.mark.usefixtures("own_store")
 
 
-def checkpoint(folder, seed=0):
-    """A BERT of one layer with random weights, but in which a random half of the names lie close together."""
-    rng = np.random.default_rng(seed)
-    weights = {
-        f"embeddings.{kind}_embeddings.weight": rng.normal(size=(count, WIDTH)) * size
-        for kind, count, size in [("word", len(PIECES), 1), ("position", 512, 0.1), ("token_type", 2, 0.1)]
-    }
-    weights["embeddings.word_embeddings.weight"][8::2] += 2 * rng.normal(size=WIDTH)
-    layer = "encoder.layer.0"
-    for name in ("query", "key", "value"):
-        weights[f"{layer}.attention.self.{name}.weight"] = rng.normal(size=(WIDTH, WIDTH)) / 8
-    for name in ("attention.output", "intermediate", "output"):
-        weights[f"{layer}.{name}.dense.weight"] = rng.normal(size=(WIDTH, WIDTH)) / 8
-    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
-        weights[f"{name}.LayerNorm.weight"] = 1 + rng.normal(size=WIDTH) / 8
-    weights |= {name[:-6] + "bias": rng.normal(size=WIDTH) / 8 for name in weights if "_embeddings" not in name}
-    folder.mkdir(exist_ok=True)
-    save_file({f"bert.{name}": own.astype(np.float32) for name, own in weights.items()}, folder / "model.safetensors")
-    config = {"num_hidden_layers": 1, "num_attention_heads": HEADS, "hidden_size": WIDTH, "vocab_size": len(PIECES)}
-    (folder / "config.json").write_text(json.dumps(config | {"model_type": "bert"}))
-    (folder / "tokenizer_config.json").write_text("{}")
-    (folder / "vocab.txt").write_text("\n".join(PIECES))
-    return weights
-
-
-def by_the_definition(weights, pieces):
-    def linear(name, rows):
-        return rows @ weights[f"encoder.layer.0.{name}.weight"].T + weights[f"encoder.layer.0.{name}.bias"]
-
-    def norm(name, rows):
-        standard = (rows - rows.mean(1, keepdims=True)) / rows.std(1, keepdims=True)
-        return standard * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
-
-    words, positions, types = (
-        weights[f"embeddings.{kind}_embeddings.weight"] for kind in ("word", "position", "token_type")
-    )
-    rows = norm("embeddings", words[[*map(PIECES.index, pieces)]] + positions[: len(pieces)] + types[0])
-    heads = zip(
-        *(np.hsplit(linear(f"attention.self.{name}", rows), HEADS) for name in ("query", "key", "value")), strict=True
-    )
-    attended = np.hstack([softmax(q @ k.T / (WIDTH / HEADS) ** 0.5, axis=1) @ v for q, k, v in heads])
-    rows = norm("encoder.layer.0.attention.output", rows + linear("attention.output.dense", attended))
-    inner = linear("intermediate.dense", rows)
-    return norm("encoder.layer.0.output", rows + linear("output.dense", inner * (1 + erf(inner / 2**0.5)) / 2))
+@pytest.fixture
+def tiny(tmp_path):
+    checkpoint(tmp_path)
+    return pretrained.models_of(str(tmp_path))
 
 
 def test_vectors_are_those_of_the_definition_and_a_words_pieces_are_averaged(tmp_path):
     wanted = by_the_definition(checkpoint(tmp_path), ["[CLS]", "we", "saw", "##s", ".", "[SEP]"])
 
-    found = pretrained.encoder_called(str(tmp_path)).vectors(["saw " * 40, "We saws.", "", "\ufffd"])
+    _, found, unknown = (
+        own.unpacked() for own in vectors.vectors_of(str(tmp_path), ["saw " * 40, "We saws.", "\ufffd"])
+    )
 
-    assert np.abs(found[40:43] - [wanted[1], wanted[2:4].mean(0), wanted[4]]).max() < 0.08
-    assert (len(found), found[43].any()) == (44, False)  # the tokenizer has no piece for the last
-
-
-def test_a_text_longer_than_the_model_is_read_to_its_end_and_the_cache_is_bounded(tmp_path, monkeypatch):
-    checkpoint(tmp_path)
-    monkeypatch.setattr(encoder, "CACHE_BYTES", 10_000)
-    tiny = pretrained.encoder_called(str(tmp_path))
-
-    found, [we, saw] = tiny.vectors(["we saw " * 700]), tiny.vectors(["we saw"])
-
-    assert (found @ (saw - we) > 0).tolist() == [False, True] * 700
-    assert list(tiny._cache) == ["we saw"]
+    assert np.abs(found - [wanted[1], wanted[2:4].mean(0), wanted[4]]).max() < 0.08
+    assert unknown.tolist() == [[0] * 32]  # the tokenizer has no piece for it
 
 
-def lessons():
-    """Nothing but the encoder tells which names are firms."""
-    return [marked(f"we saw [{name}|{'LOC' if number % 2 else 'ORG'}] .") for number, name in enumerate(PIECES[8:])]
+def test_a_text_longer_than_the_model_is_read_to_its_end(tiny):
+    model = train(lessons(), encoders=tiny)
+
+    spans = model.tag(text := f"we saw {FIRMS[0]} . we saw {TOWNS[0]} . " * 400)
+
+    assert quoted(text, spans) == [(FIRMS[0], "ORG"), (TOWNS[0], "LOC")] * 400
 
 
-def test_the_crf_learns_from_states_what_words_cannot_tell_and_keeps_it_in_its_file(tmp_path):
-    checkpoint(tmp_path)
-    taught, unseen = lessons()[:12] + lessons()[20:28], lessons()[12:16] + lessons()[28:]
-    model_file.save(train(taught[:10], encoder=str(tmp_path)).trained_on(taught), file := BytesIO())
-    file.seek(0)
+@given(st.lists(st.text("ab U.S1,\n。語\u0301\u200d🚲", max_size=60), max_size=3))
+def test_passages_hold_every_token_once_and_as_it_was(texts):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(passages, "LONGEST_PASSAGE", 6)
+        found = passages.Passages.of(batch := Batch.of(texts))
+
+    again = Batch.of(found.texts)
+    assert again.attributes.tolist() == batch.attributes.tolist()
+    assert np.diff(again.first_tokens).tolist() == (found.ends - found.firsts).tolist()
+    assert np.diff(again.first_tokens).max(initial=0) <= 6
+
+
+def test_the_cache_is_bounded_and_what_is_kept_outlasts_a_sweep(tiny, tmp_path):
+    vector_cache.locate(path := tmp_path / "vectors", 0.3)
+    kept, swept = ["we saw " * 99], [f"{number} {'we saw ' * 99}" for number in range(400)]
+
+    list(vectors.read(tiny, kept))
+    list(vectors.read(tiny, swept, keep=False))
+
+    assert vectors.are_read(tiny, [*kept, swept[0], swept[-1]]) == [True, False, True]
+    vector_cache.vector_cache()._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    assert path.stat().st_size < 350_000
+
+
+def test_one_edit_in_a_long_text_has_one_passage_read(tiny, monkeypatch):
+    read, original = [], Encoder.vectors
+    monkeypatch.setattr(Encoder, "vectors", lambda self, texts: read.extend(texts) or original(self, texts))
+    filler = "".join(f"we saw {number} .\n" for number in range(2_000))
+    sheet = marked(f"{filler}we saw [{FIRMS[0]}|ORG] .\n{filler}", state="open")
+
+    cost = reading.unread_in(tiny, [sheet])
+    train([sheet], encoders=tiny)
+
+    assert [FIRMS[0] in text for text in read] == [True]
+    assert (cost, reading.unread_in(tiny, [sheet])) == ([len(read[0])], [0])
+
+
+def test_the_crf_learns_from_states_what_words_cannot_tell_and_keeps_it_in_its_file(tiny):
+    taught, unseen = lessons()[:20], lessons()[20:]
+    stored = model_file.to_bytes(update(train(taught[:10], encoders=tiny), taught))
 
     def right(model):
-        found = zip(unseen, tag(model, [own.text for own in unseen]), strict=True)
-        return sum([span.place for span in spans] == [own.spans[0].place] for own, spans in found)
+        return sum([span.place for span in model.tag(own.text)] == [own.spans[0].place] for own in unseen)
 
-    assert right(model_file.load(file)) >= len(unseen) - 1 > right(train(taught))
+    assert right(model_file.load(BytesIO(stored), Model)) >= len(unseen) - 1 > right(train(taught))
 
 
-def test_another_encoder_under_the_same_name_is_refused(tmp_path):
-    checkpoint(tmp_path)
-    model = train(lessons(), encoder=str(tmp_path))
+def test_a_pretrained_tagger_serves_before_the_first_label_and_gives_way_to_people(tmp_path):
+    checkpoint(tmp_path, is_tagger=True)
+    recipe, text = (
+        Recipe("crf", pretrained.models_of(str(tmp_path)), {"Firm": "ORG"}),
+        f"we saw {FIRMS[-1]} . we saw {TOWNS[-1]} .",
+    )
+    the_other_way = [
+        marked(f"we saw {firm} . we saw [{town}|Firm] .") for firm, town in zip(FIRMS[:-1], TOWNS, strict=False)
+    ]
+
+    before, after = recipe.trained_on([]).tag(text), recipe.trained_on(the_other_way).tag(text)
+
+    assert (quoted(text, before), before[0].reason) == ([(FIRMS[-1], "Firm")], Reason.GENERAL)
+    assert (quoted(text, after), after[0].reason) == ([(TOWNS[-1], "Firm")], Reason.LEARNED)
+
+
+def test_another_encoder_under_the_same_name_is_refused(tiny, tmp_path):
+    model = train(lessons(), encoders=tiny)
     checkpoint(tmp_path, seed=1)
     pretrained.encoder_called.cache_clear()
 
     with pytest.raises(InputError, match="not the one that this model was trained with"):
-        list(tag(model, ["we saw"]))
+        model.tag("we saw")
 
 
 def test_what_is_no_encoder_is_named(tmp_path):
     for name, cause in ("bert", "An encoder is none"), (str(tmp_path), "has no model.safetensors"):
         with pytest.raises(InputError, match=cause):
-            train(lessons(), encoder=name)
+            pretrained.models_of(name)
     checkpoint(tmp_path)
     (tmp_path / "vocab.txt").unlink()
     with pytest.raises(InputError, match="needs its"):
-        train(lessons(), encoder=str(tmp_path))
-    assert not any(pretrained.store().iterdir())
+        train(lessons(), encoders=(str(tmp_path),))
+    assert not any(path.is_dir() for path in pretrained.store().iterdir())
 
 
-def test_the_real_english_encoders_download_and_know_names_that_were_never_labelled(demo, require):
-    text = "Yesterday, Siemens said that Maria Lopez will run its plant in Lisbon."
-
+def test_the_real_default_downloads_and_knows_names_in_any_case_that_were_never_labelled(demo, require, monkeypatch):
+    monkeypatch.delenv("IEWEB_ENCODER")
+    text, models = (
+        "Yesterday, Siemens said that Maria Lopez will run its plant in Lisbon.",
+        pretrained.models_of(pretrained.default_encoder("en")),
+    )
     try:
-        model = train(demo[:20], encoder="english")
-    except InputError as error:
-        require("could not be downloaded" not in str(error), "The English encoder, which needs the network,")
-        raise
+        fetching.fetch(models, pretrained.store())
+    except Unavailable:
+        require(False, "The English encoder, which needs the network,")
+    pretrained_alone = Recipe("crf", models, {label: label for label in ("PER", "ORG", "LOC")})
 
-    assert quoted(text, next(tag(model, [text]))) == [("Siemens", "ORG"), ("Maria Lopez", "PER"), ("Lisbon", "LOC")]
+    for model in pretrained_alone.trained_on([]), replace(pretrained_alone, kinds={}).trained_on(demo[:20]):
+        for written in text, text.lower(), text.upper():
+            assert quoted(text, model.tag(written)) == [("Siemens", "ORG"), ("Maria Lopez", "PER"), ("Lisbon", "LOC")]
