@@ -1,5 +1,7 @@
 """The job that orders the queue."""
 
+from datetime import timedelta
+
 from django.db.models import Sum
 
 from annotate.actions import queue
@@ -33,6 +35,7 @@ def choose(job: Job) -> Steps:
     offered = sample_of(waiting.filter(lot__lt=RESERVED_FROM), choosing.offer_size(done or 0), longest=SAMPLED)
     tagger, texts, promises = current[1].tagger, list(offered.values()), list[choosing.Promise]()
     yield from part_of(vectors.read(tagger.encoders, reading.to_tag(texts)), 0, 0.9)
+    job.duration = timedelta()  # its rest need not pay for reading, which the next run will not do
     for group in in_batches(texts, len, BATCH_CHARACTERS):
         promises += choosing.promises(tagger, group)
         yield 0.9 + 0.1 * len(promises) / len(texts)

@@ -6,7 +6,8 @@ from annotate.models import Label, ModelVersion, Project
 from extraction.scoring.spans import Score
 
 WORTH_DOUBLING = 0.02  # F1
-TOO_WIDE = 0.16  # between the ends of an interval
+# The widest interval with which a rise, and a lack of one, can be believed.
+WIDEST_IF_RISING, WIDEST_IF_LEVEL = 0.16, 0.08
 
 
 class Estimate(NamedTuple):
@@ -43,9 +44,10 @@ class Quality(NamedTuple):
     @property
     def outlook(self) -> str:
         """unclear, rising or level."""
-        if self.overall.most - self.overall.least > TOO_WIDE or len(self.curve) < 3:
-            return "unclear"
-        return "rising" if self.last_gain >= WORTH_DOUBLING else "level"
+        outlook, widest = (
+            ("rising", WIDEST_IF_RISING) if self.last_gain >= WORTH_DOUBLING else ("level", WIDEST_IF_LEVEL)
+        )
+        return outlook if self.overall.most - self.overall.least <= widest and len(self.curve) > 2 else "unclear"
 
 
 def current_report(project: Project) -> ModelVersion | None:

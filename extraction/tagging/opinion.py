@@ -58,7 +58,8 @@ class Opinion:
         return [
             before.get(span.place) or span._replace(reason=Reason.CORRECTION)
             for span in found
-            if span.place in before or (span.probability or 0) >= (WORTH_ADDING if span.place in elsewhere else WORTH_REPLACING)
+            if span.place in before
+            or (span.probability or 0) >= (WORTH_ADDING if span.place in elsewhere else WORTH_REPLACING)
         ]
 
     def _around(self, document: Document) -> list[Span]:

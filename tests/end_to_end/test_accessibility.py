@@ -41,7 +41,13 @@ def screens(page, visitor, slug):
         yield part
     page.get_by_role("link", name="Adjudicate").click()
     yield "adjudicate"
-    for part in ("", "facts/", "facts/new/", "models/"):
+    for part in (
+        "",
+        "facts/",
+        "facts/new/",
+        "models/",
+        *(f"models/{own}/" for own in ("mistakes", "accept", "names", "names/1", "versions")),
+    ):
         page.goto(f"/projects/demo/{part}")
         yield f"demo {part}"
     page.goto(f"/projects/{slug}/")
