@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from annotate.models import Project, Term
 from annotate.queries.encoders import ready_encoders
+from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.model import Recipe
-from extraction.tagging.names import Names
 from extraction.text.pretrained import AS_TAGGER
 
 
@@ -17,11 +17,11 @@ def recipe_of(project: Project, *, with_encoders: bool = True) -> Recipe:
     return Recipe(project.tagger, encoders, {str(label.pk): label.kind for label in offered}, terms_of(project))
 
 
-def terms_of(project: Project) -> Names:
+def terms_of(project: Project) -> Gazetteer:
     return _terms(project.pk, project.created_at, project.terms_revision)
 
 
 @lru_cache(maxsize=2)
-def _terms(project: int, created_at: datetime, revision: int) -> Names:
+def _terms(project: int, created_at: datetime, revision: int) -> Gazetteer:
     rows = Term.objects.filter(label__project=project, is_refused=False).order_by("pk").values_list("text", "label")
-    return Names.listed((text, str(label)) for text, label in rows)
+    return Gazetteer.listed((text, str(label)) for text, label in rows)

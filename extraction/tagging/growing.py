@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from extraction.batches import in_batches
 from extraction.document import Document, Span, normalised
+from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.model import BATCH_CHARACTERS, Model, Recipe
-from extraction.tagging.names import Names
 from extraction.tagging.scheme import OUTSIDE
 from extraction.text.phrases import context_of
 from extraction.text.tokens import Batch
@@ -25,7 +25,7 @@ class Proposal(NamedTuple):
 
 
 def finder(terms: Collection[str], refused: Collection[str]) -> Model:
-    listed = Names.listed([*((term, _REFUSED) for term in refused), *((term, _TERM) for term in terms)])
+    listed = Gazetteer.listed([*((term, _REFUSED) for term in refused), *((term, _TERM) for term in terms)])
     return Recipe(terms=listed).trained_on([])
 
 

@@ -13,7 +13,7 @@ from extraction.tagging import calibration
 from extraction.tagging.calibration import Sign
 from extraction.tagging.crf import Crf
 from extraction.tagging.examples import Examples
-from extraction.tagging.names import Names
+from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.opinion import Opinion
 from extraction.tagging.scheme import Found, Scheme
 from extraction.tagging.tagger import TAGGERS, Tagger
@@ -32,8 +32,8 @@ def has_plenty(documents: Sequence[Document]) -> bool:
 @dataclass(frozen=True, eq=False)
 class Model:
     tagger: Tagger
-    names: Names
-    terms: Names
+    names: Gazetteer
+    terms: Gazetteer
     calibration: Floats
 
     def __post_init__(self) -> None:
@@ -92,7 +92,7 @@ class Recipe:
     tagger: str = "crf"
     encoders: tuple[str, ...] = ()
     kinds: Mapping[str, str] = field(default_factory=dict)  # what the pretrained tagger offers for each label
-    terms: Names = field(default_factory=Names.empty)
+    terms: Gazetteer = field(default_factory=Gazetteer.empty)
 
     @property
     def prior(self) -> Floats:
@@ -104,9 +104,9 @@ class Recipe:
         """With no span to learn from, it has only what the pretrained tagger and the terms give it."""
         if not any(document.spans for document in documents):
             return Model(
-                Crf.untrained(self.encoders, self.kinds), Names.empty(), self.terms.judged_by(documents), self.prior
+                Crf.untrained(self.encoders, self.kinds), Gazetteer.empty(), self.terms.judged_by(documents), self.prior
             )
         untrained = TAGGERS[self.tagger].untrained(self.encoders, self.kinds)
         examples = Examples.of(documents, untrained.scheme)
-        names = replace(Names.empty(), scheme=examples.scheme) if has_plenty(documents) else Names.of(examples)
+        names = replace(Gazetteer.empty(), scheme=examples.scheme) if has_plenty(documents) else Gazetteer.of(examples)
         return Model(untrained.trained_on(examples), names, self.terms.judged_by(documents), self.prior)

@@ -44,5 +44,6 @@ def affordable_part(encoders: Sequence[str], text: str, budget: int) -> str:
 
 
 def _informative(documents: Sequence[Document]) -> tuple[Batch, Passages]:
-    examples = Examples.of(documents, Scheme(("",)))  # a label, in case the documents have none
+    has_labels = any(document.spans for document in documents)
+    examples = Examples.of(documents, Scheme() if has_labels else Scheme(("any",)))
     return examples.batch, Passages.of(examples.batch, examples.informative_tokens())

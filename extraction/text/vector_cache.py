@@ -8,6 +8,9 @@ from pathlib import Path
 from threading import Lock
 
 DEFAULT_MEGABYTES = 2_000  # about 1.2 million words of English
+_SPARED_PER_MEGABYTE = (
+    0.5  # the newest entries go last, or a cache full of kept ones would have no room for those in use
+)
 
 # Vectors have a table of their own, as changing a row's date would write all of the row again.
 _SCHEMA = """
@@ -19,6 +22,11 @@ _SCHEMA = """
 _BYTES_USED = (
     "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
 )
+_EVICT = """
+    DELETE FROM entry WHERE id = (
+        SELECT id FROM entry INDEXED BY by_age WHERE id <= (SELECT max(id) FROM entry) - ? ORDER BY kept, id LIMIT 1
+    )
+"""
 
 
 class VectorCache:
@@ -46,9 +54,11 @@ class VectorCache:
     def add(self, packed: Mapping[bytes, bytes]) -> None:
         with self._lock, self._database as database:
             room = self._limit - sum(map(len, packed.values()))
-            oldest = "DELETE FROM entry WHERE id = (SELECT id FROM entry ORDER BY kept, id LIMIT 1)"
-            while database.execute(_BYTES_USED).fetchone()[0] > room and database.execute(oldest).rowcount:
-                pass
+            for spared in self._limit / 1e6 * _SPARED_PER_MEGABYTE, 0:
+                while (
+                    database.execute(_BYTES_USED).fetchone()[0] > room and database.execute(_EVICT, [spared]).rowcount
+                ):
+                    pass
             for key, vectors in packed.items():
                 if (added := database.execute("INSERT OR IGNORE INTO entry (key) VALUES (?)", [key])).rowcount:
                     database.execute("INSERT INTO vectors VALUES (?, ?)", [added.lastrowid, vectors])

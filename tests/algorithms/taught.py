@@ -1,16 +1,16 @@
 from dataclasses import replace
 
+from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.model import Recipe
-from extraction.tagging.names import Names
 
 
 def train(documents, kind="crf", encoders=()):
     """The tagger alone, so that no name is found by memory."""
-    return replace(Recipe(kind, encoders).trained_on(documents), names=Names.empty())
+    return replace(Recipe(kind, encoders).trained_on(documents), names=Gazetteer.empty())
 
 
 def update(model, documents):
-    return replace(model.updated(documents), names=Names.empty())
+    return replace(model.updated(documents), names=Gazetteer.empty())
 
 
 def tag(model, texts):

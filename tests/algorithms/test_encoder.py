@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.document import Reason
+from extraction.document import MAX_LABELS, Document, Reason, Span
 from extraction.errors import InputError, Unavailable
 from extraction.tagging import model_file, reading
 from extraction.tagging.model import Model, Recipe
@@ -67,6 +67,23 @@ def test_the_cache_is_bounded_and_what_is_kept_outlasts_a_sweep(tiny, tmp_path):
     assert vectors.are_read(tiny, [*kept, swept[0], swept[-1]]) == [True, False, True]
     vector_cache.vector_cache()._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     assert path.stat().st_size < 350_000
+
+
+def test_a_cache_full_of_what_was_kept_still_has_room_for_what_is_in_use(tiny, tmp_path):
+    vector_cache.locate(tmp_path / "vectors", 6)
+    list(vectors.read(tiny, [f"{number} {'we saw ' * 250}" for number in range(900)]))
+    in_use = [f"{firm} {'we saw ' * 250}" for firm in FIRMS[:3]]
+
+    for text in in_use:
+        list(vectors.read(tiny, [text], keep=False))
+
+    assert vectors.are_read(tiny, [f"0 {'we saw ' * 250}", *in_use]) == [False, True, True, True]
+
+
+def test_the_most_labels_that_a_project_can_have_can_be_read(tiny):
+    sheets = [Document(f"we saw {number}", spans=(Span(0, 2, str(number)),)) for number in range(MAX_LABELS)]
+
+    assert reading.unread_in(tiny, sheets) == [len(sheet.text) for sheet in sheets]
 
 
 def test_one_edit_in_a_long_text_has_one_passage_read(tiny, monkeypatch):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from extraction.document import Document, Reason, Span
 from extraction.overlaps import clear_of, is_corrected
 from extraction.tagging import calibration, choosing, growing
+from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.model import Recipe
-from extraction.tagging.names import Names
 from extraction.tagging.opinion import Opinion
 from extraction.tagging.scheme import Scheme
 from extraction.text.tokens import Batch
@@ -45,8 +45,23 @@ def test_a_name_of_one_word_needs_its_letter_case_and_cuts_into_no_longer_span(m
     assert reasons(taught, "Norvik Shipping, based in Tarnby, grew.")[0][:2] == ("Norvik Shipping", "ORG")
 
 
+@pytest.mark.parametrize("in_one_go", [True, False])
+def test_each_spelling_has_the_label_that_it_is_given_most_often(in_one_go):
+    sheets = [
+        marked(text)
+        for text in ["Mr [Orsk|PER] .", *(f"Day {day} in [Orsk|LOC] ." for day in range(4)), "Ms [Orsk|PER] ."]
+    ] + [marked("Buy [Plum|ORG] ."), marked("Eat a [plum|Food] .")]
+    names = Gazetteer.empty()
+    for group in [sheets] if in_one_go else [[sheet] for sheet in sheets]:
+        names = names.including(group)
+
+    found = names.find(Batch.of(["Orsk Plum plum PLUM"]), names.scheme, calibration.Sign.NAME)
+
+    assert [names.scheme.labels[tag >> 1] for tag in found[:, 2]] == ["LOC", "ORG", "Food"]
+
+
 def test_terms_need_no_tagger_and_match_in_any_case_unless_they_are_abbreviations():
-    terms = Names.listed([("Aspirin", "Drug"), ("folic  acid", "Drug"), ("ALL", "Disease"), ("acid", "Other")])
+    terms = Gazetteer.listed([("Aspirin", "Drug"), ("folic  acid", "Drug"), ("ALL", "Disease"), ("acid", "Other")])
     text = "All took ASPIRIN, aspirins or Folic\nacid for ALL."
 
     assert reasons(Recipe(terms=terms).trained_on([]), text) == [
@@ -56,7 +71,7 @@ def test_terms_need_no_tagger_and_match_in_any_case_unless_they_are_abbreviation
 
 
 def test_a_term_that_done_sheets_leave_unmarked_is_dropped_but_not_by_sheets_that_came_before_its_label():
-    recipe, sheets = Recipe(terms=Names.listed([("lead", "Metal")])), [marked("They lead ."), marked("We lead .")]
+    recipe, sheets = Recipe(terms=Gazetteer.listed([("lead", "Metal")])), [marked("They lead ."), marked("We lead .")]
     earlier = [replace(sheet, complete_labels=frozenset()) for sheet in sheets]
 
     assert [len(recipe.trained_on(own).tag("lead")) for own in (sheets, earlier)] == [0, 1]
