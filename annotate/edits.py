@@ -58,7 +58,8 @@ class _Reader:
                 return partial(spans.accept_spans, marks=[*map(self.mark, edit["places"])])
             case "settle":
                 verdict = {"is_stray": bool(edit.get("isStray")), "is_model_right": bool(edit["isModelRight"])}
-                return partial(spans.settle_mistake, mark=self.mark(edit["place"]), **verdict)
+                replaced = [*map(self.mark, edit.get("places", ()))]
+                return partial(spans.settle_mistake, mark=self.mark(edit["place"]), replaced=replaced, **verdict)
             case "relabel":
                 return partial(
                     spans.relabel_span, mark=self.mark(edit["place"]), label=_find(self.labels, edit["label"])

@@ -98,7 +98,7 @@ def _fault(row: Listed, labels: dict[str, int]) -> str | None:
 
 
 def remove_terms(label: Label, terms: Iterable[str] | None, *, by: User) -> Outcome:
-    """Without terms, all of them."""
+    """Without terms, all of them. Those that were refused stay so."""
     project, keys = label.project, None if terms is None else set(map(normalised, terms))
     change = Change(project=project, author=by, action=f"Remove terms from {label.name}", undo_rank=Rank.CURATOR)
 
@@ -106,7 +106,8 @@ def remove_terms(label: Label, terms: Iterable[str] | None, *, by: User) -> Outc
         (entry := Entry(by)).delete(label.terms.filter(pk__in=batch))
         record(change, entry)
 
-    ids = [pk for pk, key in label.terms.values_list("pk", "key") if keys is None or key in keys]
+    listed = label.terms.filter(is_refused=False).values_list("pk", "key")
+    ids = [pk for pk, key in listed if keys is None or key in keys]
     try:
         list(in_turns(project, ids, write))
     finally:
@@ -114,16 +115,19 @@ def remove_terms(label: Label, terms: Iterable[str] | None, *, by: User) -> Outc
     return Outcome(change, len(ids), [], [])
 
 
-def hand_over_terms(entry: Entry, label: Label, heir: Label | None) -> None:
-    """Of a label that is merged or deleted. Call this under the project's lock."""
-    taken = set(heir.terms.values_list("key", flat=True)) if heir else set()
-    if terms := list(label.terms.all()):
-        for start in range(0, len(terms), 5_000):
-            entry.delete(terms[start : start + 5_000])
-        kept = (term for term in terms if term.key not in taken)
-        entry.create_all(
-            [Term(label=heir, text=own.text, key=own.key, is_refused=own.is_refused) for own in kept if heir]
-        )
+def hand_over_terms(change: Change, label: Label, heir: Label | None) -> None:
+    """Of a label that is merged or deleted."""
+
+    def write(batch: list[int]) -> None:
+        entry, terms = Entry(change.author), list(label.terms.filter(pk__in=batch))
+        entry.delete(terms)
+        if heir:
+            taken = set(heir.terms.filter(key__in=[own.key for own in terms]).values_list("key", flat=True))
+            kept = (own for own in terms if own.key not in taken)
+            entry.create_all([Term(label=heir, text=own.text, key=own.key, is_refused=own.is_refused) for own in kept])
+        record(change, entry)
+
+    if list(in_turns(label.project, list(label.terms.order_by("pk").values_list("pk", flat=True)), write)):
         terms_changed(label.project)
 
 

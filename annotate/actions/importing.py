@@ -74,8 +74,10 @@ class Import:
                 change.undo_rank = Rank.CURATOR
                 change.save(update_fields=["undo_rank"])
             announce(project, Event.Topic.DOCUMENTS)
-            jobs.request_now(project, "refit")
-            jobs.request_now(project, "sweep")
+            teaches = inventory.labels.counts or inventory.schemas or any(own.document.state == "done" for own in batch)
+            for kind in "refit" if teaches or not project.versions.exists() else "skim", "sweep":
+                jobs.request_now(project, kind)
+            jobs.request(project, "choose")
 
         for done in in_turns(project, map(_with_original_stored, with_ids(self.intake)), write):
             yield done / self.intake.total

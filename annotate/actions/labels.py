@@ -152,16 +152,18 @@ def _retire(
     clear: Callable[[Edit], None],
     heir: Label | None = None,
 ) -> Change:
-    """Clears the sheets in turns. The label goes last, together with any use of it that was made meanwhile."""
+    """Clears the sheets and terms in turns. The label goes last, with any use of it that was made meanwhile."""
     project, entry = label.project, Entry(change.author)
     edit_many(change, affected(), clear)
+    if isinstance(label, Label):
+        hand_over_terms(change, label, heir)
     with locked(project):
         edit_sheets(change, project.sheets.filter(pk__in=affected()), clear)
         for place in list(RoleLabel.objects.filter(label=label)) if isinstance(label, Label) else ():
             allow_labels(entry, place.role, [heir] if heir else [])
             entry.delete([place])
         if isinstance(label, Label):
-            hand_over_terms(entry, label, heir)
+            hand_over_terms(change, label, heir)
         if heir and isinstance(label, Label):
             entry.update(heir, merged_ids=[*heir.merged_ids, *label.merged_ids, label.pk], kind=heir.kind or label.kind)
         entry.delete([label])

@@ -112,12 +112,13 @@ def store_suggestions(project: Project, version: ModelVersion | None, found: Seq
     id = version.pk if version else SKIMMED
 
     def write(rows: list[Suggestions]) -> None:
-        serving, kept = project.versions.serving(), set[int]()
+        serving, ids = project.versions.serving(), [row.document_id for row in rows]
+        wanted = set(project.documents.filter(pk__in=ids).values_list("pk", flat=True))  # an import may be undone
         if serving and serving.pk != id:
-            stored = Suggestions.objects.tagged().filter(document__in=[row.document_id for row in rows])
+            stored = Suggestions.objects.tagged().filter(document__in=ids)
             better = stored.filter(version__gt=id) | stored.filter(version=serving.pk)
-            kept = set(better.values_list("document", flat=True))
-        Suggestions.objects.replace(row for row in rows if row.document_id not in kept)
+            wanted -= set(better.values_list("document", flat=True))
+        Suggestions.objects.replace(row for row in rows if row.document_id in wanted)
 
     rows = (
         Suggestions(

@@ -52,8 +52,8 @@ def _choose_blind_documents(project: Project) -> None:
     """Among those that no one has worked on. They follow from the setting, so they need no history of their own."""
     own_sheets = Sheet.objects.filter(document=OuterRef("document"), annotator__isnull=False)
     untouched = project.sheets.shared().filter(revision=0).exclude(Exists(own_sheets))
-    untouched.filter(lot__lt=project.blind_below, is_blind=False).update(is_blind=True)
-    untouched.filter(lot__gte=project.blind_below, is_blind=True).update(is_blind=False)
+    untouched.filter(project.blind_lots, is_blind=False).update(is_blind=True)
+    untouched.filter(~project.blind_lots, is_blind=True).update(is_blind=False)
 
 
 def set_member(project: Project, user: User, rank: Rank | None, *, by: User) -> None:

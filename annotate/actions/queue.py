@@ -71,8 +71,9 @@ def assign(project: Project, document_ids: Sequence[int], user: User | None, *, 
 def open_document(project: Project, document_id: int) -> None:
     """Ask for fresh suggestions. This changes no one's work, and mostly writes nothing."""
     serving = project.versions.order_by("is_pinned", "pk").values_list("pk", flat=True).last()
-    tagged = Suggestions.objects.tagged().filter(document=document_id, opinion__isnull=False)
-    is_stale = serving is not None and not tagged.filter(version=serving).exists()
+    is_stale = (
+        serving is not None and not Suggestions.objects.fit_for_editing(serving).filter(document=document_id).exists()
+    )
     if (
         is_stale
         or not Opening.objects.filter(document=document_id, at__gt=timezone.now() - timedelta(minutes=1)).exists()

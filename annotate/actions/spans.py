@@ -64,8 +64,11 @@ def accept_spans(edit: Edit, marks: Sequence[Mark]) -> None:
 
 
 @sheet_action("Settle a likely mistake")
-def settle_mistake(edit: Edit, mark: Mark, *, is_stray: bool, is_model_right: bool) -> None:
-    """The mark is the model's span or, if it `is_stray`, the person's own, where the model sees none."""
+def settle_mistake(edit: Edit, mark: Mark, *, is_stray: bool, is_model_right: bool, replaced: Sequence[Mark]) -> None:
+    """The mark is the model's span or, if it `is_stray`, the person's own, where the model sees none.
+
+    Only spans that the person has seen can be `replaced`.
+    """
     overlapping = list(edit.sheet.spans.filter(start__lt=mark.end, end__gt=mark.start))
     if is_stray and is_model_right:
         delete_spans(edit, _existing(edit, mark))
@@ -76,6 +79,8 @@ def settle_mistake(edit: Edit, mark: Mark, *, is_stray: bool, is_model_right: bo
         _reject(edit, mark)
     elif overlapping and not edit.sheet.spans.filter(**mark._asdict()).exists():
         _check(edit, mark)
+        if not all(Mark(span.start, span.end, span.label) in replaced for span in overlapping):
+            raise InputError("The spans there have changed since they were listed, so they were left alone.")
         kept, *others = overlapping  # it keeps its relations and its note
         delete_spans(edit, others)
         _move(edit, Mark(kept.start, kept.end, kept.label), mark, fragments=None)

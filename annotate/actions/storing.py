@@ -115,7 +115,7 @@ class Shelf:
         rows, values = [], dict[str, Any]()
         for document, document_id, sheet_id in targets:
             lot, annotator = draw_lot(), None if are_shared else self.users[document.annotator]
-            values = self._sheet_values(document, are_shared and lot < self.project.blind_below, revision)
+            values = self._sheet_values(document, are_shared and self.project.is_blind(lot), revision)
             plain = [_json(own, "[]") if type(own) is list else own for own in values.values()]
             rows.append((sheet_id, self.project.pk, document_id, annotator, lot, *plain))
         insert(Sheet, f"id project_id document_id annotator_id lot {' '.join(values)}", rows)

@@ -118,6 +118,8 @@ def _check_sheet(edit: Edit, reverse: Change) -> None:
     shared = Sheet.objects.shared().filter(document=sheet.document_id)
     if "sheet" in tables and shared.filter(is_blind=True, spans__isnull=False).exists():
         raise Overtaken  # a merged sheet that has been added to since
+    if reverse.action == Change.ACCEPT_UNSEEN and sheet.state == Sheet.State.DONE:
+        raise Overtaken  # someone has vouched for its spans since
     if "argument" in tables and surplus_relations(sheet):
         raise Overtaken  # someone has drawn that relation again
     if sheet.annotator_id and reverse.undo_rank == Rank.ANNOTATOR and not shared.filter(is_blind=True).exists():

@@ -79,4 +79,4 @@ def _clear(change: Change, document_ids: list[int]) -> None:
         "finished_by": None,
         "imported_by": None,
     }
-    sheets.update(state=Sheet.State.OPEN, is_blind=Q(lot__lt=change.project.blind_below), revision=0, **untouched)
+    sheets.update(state=Sheet.State.OPEN, is_blind=change.project.blind_lots, revision=0, **untouched)

@@ -43,7 +43,7 @@ class Edit(Shape):
     extending = _list("For link: the `args` of a relation that is to have more roles filled.")
     isOn = serializers.BooleanField(default=True, help_text="For classify.")
     targets = _list("`[document, start, end]` of each occurrence, for apply.")
-    places = _list("Suggestions to accept, for accept and finish.")
+    places = _list("Suggestions to accept, for accept and finish. For settle, the marked spans that give way.")
     isModelRight = serializers.BooleanField(required=False, help_text="For settle, which decides a likely mistake.")
     isStray = serializers.BooleanField(required=False, help_text="For settle: the place is the marked span's.")
 

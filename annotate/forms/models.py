@@ -13,6 +13,7 @@ class AcceptForm(forms.Form):
 
 class SettleForm(forms.Form):
     document, start, end, label = (forms.IntegerField(min_value=0, max_value=2**62) for _ in range(4))
+    replaced = forms.JSONField(required=False)
     is_stray = forms.BooleanField(required=False)
     is_model_right = forms.BooleanField(required=False)
 

@@ -16,7 +16,7 @@ def accept(job: Job) -> Steps:
     for share, chunk in sure_suggestions(project, percent):
         found |= chunk
         yield 0.2 * share
-    details = {"author": job.author, "action": f"Accept suggestions of {percent}% or more", "undo_rank": Rank.CURATOR}
+    details = {"author": job.author, "action": Change.ACCEPT_UNSEEN, "undo_rank": Rank.CURATOR}
     change, _ = Change.objects.get_or_create(project=project, edit_id=UUID(job.subject), defaults=details)
     accepted: list[float] = []
     yield from (0.2 + 0.8 * done / len(found) for done in accept_unseen(change, found, accepted))

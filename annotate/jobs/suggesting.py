@@ -1,6 +1,7 @@
 """The jobs that make suggestions for the documents that people have in view."""
 
 import logging
+import time
 from collections.abc import Iterator
 from io import BytesIO
 
@@ -21,6 +22,7 @@ from extraction.text.tokens import Batch
 
 AT_ONCE = 4  # documents: those that a few people have open, and have fetched ahead
 FIRST_SCREENS = 4_000  # characters of a long document that are read before the rest
+SHOWN_AFTER = 0.1  # seconds
 LARGEST_OPINION = 2_000_000  # bytes
 
 logger = logging.getLogger(__name__)
@@ -87,7 +89,7 @@ def read_on(job: Job) -> Steps:
 
 
 def _stale(version: ModelVersion, document_ids: list[int]) -> list[int]:
-    rows = Suggestions.objects.tagged().filter(document__in=document_ids, version=version.pk, opinion__isnull=False)
+    rows = Suggestions.objects.fit_for_editing(version.pk).filter(document__in=document_ids)
     fresh = set(rows.values_list("document", flat=True))
     return [id for id in document_ids if id not in fresh]
 
@@ -95,18 +97,25 @@ def _stale(version: ModelVersion, document_ids: list[int]) -> list[int]:
 def _suggest(
     project: Project, version: ModelVersion, model: Model, document_ids: list[int], *, is_reading: bool = False
 ) -> Iterator[float]:
-    found = []
-    for document in project.documents.filter(pk__in=document_ids):
+    """In the order given. Once it has had to wait for the encoders, it shows what it has and gives way."""
+    found, start, documents = [], time.monotonic(), project.documents.in_bulk(document_ids)
+    for document in (documents[id] for id in document_ids if id in documents):
         part = reading.affordable_part(model.tagger.encoders, document.text, FIRST_SCREENS)
         found.append(_tagged(model, document.pk, part, is_whole=part == document.text))
         if part != document.text and not is_reading:
             with locked(project):
                 jobs.request(project, "read", document.pk, name=document.title)
-    list(learning.store_suggestions(project, version, found))
-    if found:
+        if time.monotonic() - start > SHOWN_AFTER:
+            yield _show(project, version, found)
+            found, start = [], time.monotonic()
+    yield _show(project, version, found)
+
+
+def _show(project: Project, version: ModelVersion, found: list[Tagged]) -> float:
+    if list(learning.store_suggestions(project, version, found)):
         with locked(project):
             announce(project, Event.Topic.SUGGESTIONS)
-    yield 1
+    return 1
 
 
 def _tagged(model: Model, document_id: int, text: str, *, is_whole: bool = True) -> Tagged:

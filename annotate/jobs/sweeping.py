@@ -1,7 +1,7 @@
 """The jobs that make suggestions for the whole corpus."""
 
-import time
 from collections.abc import Iterator
+from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, QuerySet, Sum
 
@@ -20,12 +20,12 @@ from extraction.tagging.model import Model
 from extraction.text import vectors
 
 WORTH_SKIMMING = 200_000  # characters: the encoders read less in about half a minute
-FACTS_EVERY = 60  # seconds
+FACTS_EVERY = timedelta(minutes=1)  # of the sweep's own work, unless finding them takes long
 
 
 def sweep(job: Job) -> Steps:
     """First the documents that no version has tagged, then those whose suggestions are older than this one."""
-    project, done, last_facts = job.project, 0, time.monotonic()
+    project, done, last_facts = job.project, 0, job.duration
     if current := serving(project):
         first = current[0]
         fresh = _tagged().filter(version=first.pk) if first.is_pinned else _tagged().filter(version__gte=first.pk)
@@ -37,8 +37,10 @@ def sweep(job: Job) -> Steps:
                     break
                 yield from (min(done / max(total, 1), 1) for _ in _tag(project, *current, sheet_ids))
                 done += len(sheet_ids)
-                if time.monotonic() - last_facts > FACTS_EVERY:
-                    last_facts = _find_facts(project)
+                finding = project.jobs.filter(kind="bootstrap").values_list("duration", flat=True)
+                if job.duration - last_facts > max(FACTS_EVERY, 3 * sum(finding, timedelta())):
+                    last_facts = job.duration
+                    _find_facts(project)
     _find_facts(project)
     return f"Tagged {counted(done, 'document')}." if current else "There is no model yet."
 
@@ -74,7 +76,6 @@ def _tag(project: Project, version: ModelVersion | None, model: Model, sheet_ids
     yield from learning.store_suggestions(project, version, list(map(Tagged, texts, model.tag_all(texts.values()))))
 
 
-def _find_facts(project: Project) -> float:
+def _find_facts(project: Project) -> None:
     with locked(project):
         jobs.request_bootstrap(project)
-    return time.monotonic()

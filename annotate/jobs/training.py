@@ -26,12 +26,16 @@ UNREAD_IN_UPDATE, UNREAD_IN_REFIT = 4_000, 60_000  # characters that each may wa
 def retrain(job: Job) -> Steps:
     """From the last refit, on what has changed since and a replay. Its cost does not grow with the corpus."""
     project = job.project
-    message = _catch_up(project)
-    yield from suggest_at_once(project)
-    with locked(project):
-        jobs.request(project, "refit")
-        jobs.request(project, "choose")
-    return message
+    try:
+        message = _catch_up(project)
+        yield from suggest_at_once(project)
+        return message
+    except NotEnoughLabels as reason:
+        return str(reason)
+    finally:  # the refit also asks for an encoder that has gone missing
+        with locked(project):
+            jobs.request(project, "refit")
+            jobs.request(project, "choose")
 
 
 def refit(job: Job) -> Steps:
@@ -107,7 +111,7 @@ def _catch_up(project: Project, refitted: tuple[ModelVersion, Model] | None = No
             version, model, taught = _start(project, latest)
             updated = _updated(project, version, model, taught)
             if not updated[1].scheme.labels:
-                return str(NotEnoughLabels())
+                raise NotEnoughLabels
             if learning.publish([updated], replacing=latest):
                 return f"Learned from {counted(len(taught.new) + len(taught.replayed), 'document')}."
 

@@ -9,6 +9,7 @@ class Change(models.Model):
     """One action. Its parts hold all that undoing it needs; an import's rows point here instead."""
 
     IMPORT = "Import files"
+    ACCEPT_UNSEEN = "Accept the surest suggestions"
 
     class Direction(models.TextChoices):
         DO = "do"

@@ -37,7 +37,7 @@ KINDS = {
     "refit": Kind("Refit and score", "bulk", 4, rests=True),
     "skim": Kind("Skim unread documents", "bulk", 5, rests=True),
     "choose": Kind("Order the queue", "bulk", 5, rests=True),
-    "encode": Kind("Read the labelled documents", "bulk", 6),
+    "encode": Kind("Read the labelled documents", "bulk", 6, rests=True),
     "sweep": Kind("Suggest for all documents", "bulk", 7, rests=True),
 }
 

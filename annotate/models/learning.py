@@ -52,6 +52,9 @@ class SuggestionsQuerySet(models.QuerySet["Suggestions"]):
     def tagged(self) -> "SuggestionsQuerySet":
         return self.filter(source=Suggestions.Source.TAGGER)
 
+    def fit_for_editing(self, version_id: int) -> "SuggestionsQuerySet":
+        return self.tagged().filter(version=version_id, opinion__isnull=False)
+
     def replace(self, rows: Iterable["Suggestions"]) -> None:
         rows, updated = list(rows), ["version", "revision", "is_empty", "spans", "opinion"]
         for row in rows:

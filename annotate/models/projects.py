@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.lookups import LessThan
 from django.urls import reverse
 from django.utils.text import slugify
 
@@ -67,10 +68,14 @@ class Project(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("documents", args=[self.slug])
 
+    def is_blind(self, lot: int) -> bool:
+        """By the last digits, as the queue and samples go by the lots' order."""
+        return lot % 100 < self.blind_percent
+
     @property
-    def blind_below(self) -> int:
-        """A document is for blind annotation if its lot is less than this."""
-        return LOTS * self.blind_percent // 100
+    def blind_lots(self) -> models.Q:
+        """The same, of sheets in the database."""
+        return models.Q(LessThan(models.F("lot") % 100, self.blind_percent))
 
     def suggests(self, *, when_blind: bool) -> bool:
         return self.suggesting == self.Suggesting.ALWAYS or (

@@ -14,7 +14,8 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, TextF
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Left
 
-from annotate.models import Argument, Label, Rejection, Sheet, SheetLabel, StoredDocument, StoredSpan, Suggestions
+from annotate.models import Argument, Rejection, Sheet, SheetLabel, StoredDocument, StoredSpan, Suggestions
+from annotate.queries.labels import heirs, with_current_labels
 from extraction.batches import in_batches
 from extraction.document import Comment, Document, Reason, Relation, Span
 from extraction.overlaps import is_corrected, left_open
@@ -117,7 +118,7 @@ def _with_inner_positions(relations: dict[int, Relation]) -> list[Relation]:
 
 def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[int, Document]:
     """Adds the suggestions that each sheet leaves open. Imported ones go before the tagger's."""
-    labels = set(Label.objects.filter(project=project_id).values_list("pk", flat=True))
+    labels = heirs(project_id)
     rows = Suggestions.objects.filter(document__sheets__in=list(documents)).order_by("source")
     documents = dict(documents)
     for pk, sheet, packed, has_opinion in rows.values_list(
@@ -130,7 +131,7 @@ def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[in
         document = documents[sheet]
         if has_opinion and document.state != "done" and is_corrected(document, spans):
             spans = _decoded_again(pk, document, spans)
-        spans = [span for span in spans if int(span.label) in labels]
+        spans = with_current_labels(spans, labels)
         documents[sheet] = replace(
             document,
             suggestions=tuple(

@@ -40,7 +40,8 @@ def features(project: Project) -> Features:
     if not pretrained.are_fetched(wanted):
         job = project.jobs.filter(kind="download").order_by("pk").last()
         if job and job.is_finished:
-            return found._replace(state="unavailable", problem=job.message)
+            problem = "The encoder is no longer on this machine." if job.state == Job.State.DONE else job.message
+            return found._replace(state="unavailable", problem=problem)
         return found._replace(state="downloading", job=job)
     if wanted and project.versions.values_list("encoders", flat=True).last() == []:
         return found._replace(state="reading", job=project.jobs.unfinished().filter(kind="encode").first())

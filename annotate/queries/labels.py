@@ -1,4 +1,22 @@
+from collections.abc import Iterable, Mapping
+
 from annotate.models import DocumentLabel, Label, Rejection, StoredRelation, StoredSpan
+from extraction.document import Span
+
+
+def heirs(project_id: int) -> dict[str, str]:
+    """The label that each id stands for. Models and suggestions can be older than a merge."""
+    rows = Label.objects.filter(project=project_id).values_list("pk", "merged_ids")
+    return {str(id): str(pk) for pk, merged_ids in rows for id in (pk, *merged_ids)}
+
+
+def with_current_labels(spans: Iterable[Span], labels: Mapping[str, str]) -> list[Span]:
+    """`labels` is from `heirs`."""
+    return [
+        span if labels[span.label] == span.label else span._replace(label=labels[span.label])
+        for span in spans
+        if span.label in labels
+    ]
 
 
 def sheets_using(label: Label | DocumentLabel) -> list[int]:

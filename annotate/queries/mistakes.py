@@ -29,6 +29,10 @@ class Mistake(NamedTuple):
         return self.proposed or self.theirs[0]
 
     @property
+    def places(self) -> list[list[int]]:
+        return [[own.start, own.end, own.label.pk] for own in self.theirs]
+
+    @property
     def kind(self) -> str:
         if not self.proposed or not self.theirs:
             return "missed" if self.proposed else "stray"

@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from annotate.models import ModelVersion, Project, StoredPatterns
 from annotate.models.facts import fact_key
 from annotate.queries import facts, knowledge
+from annotate.queries.labels import heirs, with_current_labels
 from extraction.document import Document
 from extraction.errors import InputError
 from extraction.relations import snowball
@@ -57,15 +58,18 @@ def named_model(project: Project, number: int | None = None) -> Model:
     )
     if not names.keys() >= set(model.scheme.labels) and number is None and not version.is_pinned:
         raise InputError("A label has been deleted, and the model is being trained again. Try again shortly.")
+    for id, heir in heirs(project.pk).items():  # two of a model's labels cannot have one name
+        if id not in names and id in model.scheme.labels and heir not in model.scheme.labels:
+            names[id] = names.pop(heir, f"deleted label {id}")
     return model.renamed({id: names.get(id, f"deleted label {id}") for id in model.scheme.labels})
 
 
 def tagged(project: Project, texts: Sequence[str]) -> list[Document]:
     """Labels are ids, and a document's id is its position."""
-    labels = set(map(str, project.labels.values_list("pk", flat=True)))
+    labels = heirs(project.pk)
     found = zip(texts, read_model(_serving(project)).tag_all(texts), strict=True)
     return [
-        Document(text, str(number), suggestions=tuple(span for span in spans if span.label in labels))
+        Document(text, str(number), suggestions=tuple(with_current_labels(spans, labels)))
         for number, (text, spans) in enumerate(found)
     ]
 

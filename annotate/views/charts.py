@@ -3,6 +3,8 @@
 from math import log, sqrt
 from typing import NamedTuple
 
+from django.template.defaultfilters import pluralize
+
 from annotate.models import Label
 from annotate.queries.quality import Quality
 
@@ -45,7 +47,9 @@ def learning_curve(quality: Quality) -> Chart | None:
     def point(size: int, f1: float) -> Point:
         across = log(size / curve[0][0]) / (log(curve[-1][0] / curve[0][0]) or 1)
         return Point(
-            _x(0.04 + 0.92 * across), _y((100 * f1 - lowest) / (100 - lowest)), f"{f1:.0%} after {size:,} documents"
+            _x(0.04 + 0.92 * across),
+            _y((100 * f1 - lowest) / (100 - lowest)),
+            f"{f1:.0%} after {size:,} document{pluralize(size)}",
         )
 
     points = [point(size, own.score.f1) for size, own in curve]

@@ -40,7 +40,11 @@ def mistakes(request: HttpRequest, project: Project) -> HttpResponse:
     if request.method == "POST":
         with telling_errors(request):
             given = cleaned(SettleForm(request.POST))
-            verdict = {"isStray": given["is_stray"], "isModelRight": given["is_model_right"]}
+            verdict = {
+                "isStray": given["is_stray"],
+                "isModelRight": given["is_model_right"],
+                "places": given["replaced"] or [],
+            }
             edit = {"id": uuid4().hex, "kind": "settle", "place": [given["start"], given["end"], given["label"]]}
             if project.documents.filter(pk=given["document"]).exists():
                 apply_edit(project, given["document"], edit | verdict, by=user_of(request))

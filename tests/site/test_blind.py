@@ -36,6 +36,13 @@ def test_the_share_is_taken_from_untouched_documents(client, project, editor, or
     assert counts == [pytest.approx(100, abs=25), 400, 0]
 
 
+def test_blind_documents_are_spread_over_the_random_order(client, project):
+    set_blind(client, project, 20)
+    import_documents(project, [Document(TEXT, str(number)) for number in range(400)])
+
+    assert 10 < sum(project.sheets.order_by("lot").values_list("is_blind", flat=True)[:100]) < 30
+
+
 def test_each_document_goes_to_just_so_many_people(team):
     drawn = {person: [person.draw()] for person in team}
     assert list(drawn.values()) == [["a"], ["a"], ["b"]]

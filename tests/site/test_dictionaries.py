@@ -134,5 +134,6 @@ def test_terms_are_removed_one_by_one_or_all_and_stay_text(send, org):
     send(remove="velora")
     assert listed(org) == ["<b>x</b>", "Orsk"]
 
-    send(clear="")
-    assert listed(org) == []
+    send(judge="", refuse="on", shown=["Tarnby"])
+    assert "Removed 2 terms" in send(clear="").text
+    assert list(Term.objects.values_list("text", "is_refused")) == [("Tarnby", True)]

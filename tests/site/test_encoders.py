@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from annotate.actions import facts, jobs
+from annotate.actions import facts, jobs, learning
 from annotate.jobs import suggesting, sweeping, training
 from annotate.jobs.worker import Worker
 from annotate.models import FactVerdict, Job, Suggestions
@@ -105,6 +105,20 @@ def test_a_model_whose_encoder_has_gone_is_replaced(client, project, org, monkey
 
     assert project.versions.last().encoders == []
     assert editor.state()["learnedFrom"] == editor.state()["revision"]
+
+
+@pytest.mark.parametrize("is_pinned", [True, False])
+def test_an_encoder_that_has_gone_is_fetched_again(client, project, org, is_pinned):
+    import_documents(project, RAW)
+    work()
+    learning.pin(project, project.versions.last().number if is_pinned else None)
+    shutil.rmtree(pretrained.store())
+    assert "no longer on this machine" in models_tab(client, project)
+
+    Editor(client, project, RAW[0].id).edit("skip")
+    work()
+
+    assert "With a chosen encoder" in models_tab(client, project)
 
 
 def test_a_large_corpus_is_skimmed_before_the_encoder_reads_it(project, monkeypatch):

@@ -149,3 +149,13 @@ def test_the_hmm_can_be_chosen(client, suggested, taught):
     taught.refresh_from_db()
     assert isinstance(suggesting.serving(taught)[1].tagger, Hmm)
     assert places(suggested.state())
+
+
+def test_new_raw_text_is_tagged_without_a_refit(client, taught, demo):
+    before = taught.versions.last()
+
+    import_documents(taught, [Document(demo[200].text, "new")])
+    work()
+
+    assert taught.versions.last() == before
+    assert Editor(client, taught, "new").state()["suggestions"]

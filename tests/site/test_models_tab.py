@@ -6,10 +6,10 @@ import pytest
 from django.urls import reverse
 
 import ieweb
-from annotate.actions import jobs, learning, projects, undoing
+from annotate.actions import bulk, jobs, labels, learning, projects, undoing
 from annotate.jobs.choosing import RESERVED_FROM
 from annotate.models import Origin, Rank, StoredSpan
-from annotate.queries import quality, sure
+from annotate.queries import quality, sure, taggers
 from annotate.queries.learning import teaching, to_learn
 from annotate.queries.mistakes import likely_mistakes
 from extraction.document import Document, Span
@@ -47,6 +47,20 @@ def test_a_pinned_version_serves_until_it_is_unpinned_and_can_be_downloaded(clie
     client.post(url("versions", taught), {"pin": ""})
     work()
     assert [own[2] for own in editor.state()["suggestions"]] == [org]
+
+
+def test_a_pinned_version_follows_a_merge_of_its_label(client, taught, owner, demo):
+    learning.pin(taught, taught.versions.refits().last().number)
+    editor = Editor(client, taught, demo[60].id)
+    before, old = editor.state()["suggestions"], taught.labels.get(name="ORG")
+    [new], old_id = labels.create_labels(taught, ["Maker"], by=owner), old.pk
+
+    labels.merge_label(old, new, by=owner)
+    work()
+
+    assert [own[2] == new.pk for own in editor.state()["suggestions"]] == [own[2] == old_id for own in before]
+    assert old_id in [own[2] for own in before]
+    assert set(taggers.named_model(taught).scheme.labels) == {"Maker", "LOC", "PER"}
 
 
 def test_milestones_are_kept_and_compared(client, project, demo):
@@ -120,6 +134,7 @@ def test_likely_mistakes_are_listed_until_they_are_settled(client, project, demo
             "start": own.subject.start,
             "end": own.subject.end,
             "label": own.subject.label.pk,
+            "replaced": str(own.places),
         }
         client.post(url("mistakes", project), place | {"is_stray": not own.proposed, "is_model_right": is_model_right})
 
@@ -128,6 +143,15 @@ def test_likely_mistakes_are_listed_until_they_are_settled(client, project, demo
     for own in chosen.values():
         stored = StoredSpan.objects.filter(sheet__document=own.document_id).values_list("start", "end", "label__name")
         assert set(stored) == expected[own.public_id]
+
+
+def test_settling_a_mistake_replaces_no_span_that_was_not_shown(editor, org, loc):
+    editor.edit("add", place=[0, 6, org])
+
+    refused = editor.post("settle", place=[0, 9, loc], places=[[0, 6, loc]], isModelRight=True)
+
+    assert "left alone" in refused.text
+    assert editor.state()["spans"] == [[0, 6, org]]
 
 
 def test_accepting_the_surest_does_what_it_showed_teaches_nothing_and_can_be_undone(client, taught, owner, demo):
@@ -151,6 +175,18 @@ def test_accepting_the_surest_does_what_it_showed_teaches_nothing_and_can_be_und
     taught.rank = Rank.OWNER
     undoing.revert(taught, taught.changes.last(), by=owner)
     assert StoredSpan.objects.count() == before
+
+
+def test_undoing_that_leaves_a_document_that_someone_has_finished_since(taught, owner):
+    bulk.start_accepting(taught, 80, by=owner)
+    work()
+    change, sheet = taught.changes.last(), StoredSpan.objects.filter(origin=Origin.UNSEEN).first().sheet
+    finished = Annotator(taught, "ada").finish(sheet.document.public_id)
+
+    taught.rank = Rank.OWNER
+    undoing.revert(taught, change, by=owner)
+
+    assert StoredSpan.objects.filter(origin=Origin.UNSEEN).count() == sheet.spans.count() == len(finished["spans"]) > 0
 
 
 def test_nothing_is_accepted_unseen_before_probabilities_have_been_checked(client, project, editor, org):
