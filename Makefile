@@ -6,8 +6,10 @@ BIN := .venv/bin
 run: .venv/installed .venv/kernels
 	$(BIN)/ieweb serve --demo $(ARGS)
 
+# The kernels are compiled first, or every test process and every worker would do so side by side.
 test: setup
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/python -m django shell -v0 --settings tests.settings -c 'from annotate.jobs.suggesting import warm_up; warm_up()'
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 setup: .venv/installed-dev .venv/kernels
 

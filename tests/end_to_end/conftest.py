@@ -173,9 +173,13 @@ def centre(locator):
     return [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """What happens in the browser alone is the same on both stacks."""
+    """What happens in the browser alone is the same on both stacks. Each stack's tests share a process and a server."""
     items[:] = [item for item in items if not ("postgresql" in item.name and item.get_closest_marker("one_stack"))]
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group(item.callspec.params["server"]))
 
 
 @pytest.fixture(scope="package")
@@ -186,13 +190,16 @@ def api(server):
 
 
 @pytest.fixture
-def project_of(server, tmp_path):
-    """Imports documents into a new project, and gives its slug."""
+def project_of(api):
+    """Imports documents into a new project whose queue is in file order, and gives its slug."""
 
     def project_of(documents):
-        slug, file = uuid4().hex, tmp_path / "documents.jsonl"
-        file.write_text("".join(native_writer.write(documents, Writing())), encoding="utf-8")
-        server.run("import", slug, file)
+        slug = api.post("/", json={"name": uuid4().hex}).json()["slug"]
+        api.patch(f"/{slug}/", json={"order": "file"}).raise_for_status()
+        content = "".join(native_writer.write(documents, Writing())).encode()
+        job = api.post(f"/{slug}/imports/", files={"files": ("documents.jsonl", content)}).json()["id"]
+        wait_for(lambda: api.get(f"/{slug}/jobs/{job}/").json()["state"] == "done")
+        api.delete(f"/{slug}/jobs/{job}/").raise_for_status()
         return slug
 
     return project_of

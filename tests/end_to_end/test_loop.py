@@ -29,8 +29,10 @@ def test_import_label_retrain_seed_review_export(page, demo):
     expect(page.get_by_role("link", name="All 300")).to_be_visible()
 
     page.get_by_role("link", name="Start labelling").click()
-    for document in demo[:LABELLED]:
-        expect(page.locator("#text")).to_have_text(document.text)
+    by_text, labelled = {document.text: document for document in demo}, []
+    for _ in range(LABELLED):
+        expect(page.locator("#sheet-state")).to_have_text("Open")
+        labelled.append(document := by_text[page.text_content("#text")])
         for span in document.spans:
             drag_over(page, span.start, span.end)
             page.keyboard.press(KEYS[span.label])
@@ -40,7 +42,7 @@ def test_import_label_retrain_seed_review_export(page, demo):
     expect(page.locator(".tag.suggested").first).to_be_visible()
 
     page.get_by_role("link", name="Models").click()
-    expect(page.get_by_text(f"On {LABELLED} done documents")).to_be_visible()
+    expect(page.get_by_text(f"Trained on {LABELLED} documents")).to_be_visible()
 
     page.get_by_role("link", name="Facts").click()
     page.get_by_role("link", name="Define a relation type").click()
@@ -82,7 +84,7 @@ def test_import_label_retrain_seed_review_export(page, demo):
     page.get_by_role("link", name="Export").click()
     exported = [json.loads(line) for line in downloaded(page, page.get_by_role("button", name="Download"))]
     assert [[tuple(span.values()) for span in line["spans"]] for line in exported if line["done"]] == [
-        sorted(span.place for span in document.spans) for document in demo[:LABELLED]
+        sorted(span.place for span in document.spans) for document in demo if document in labelled
     ]
     assert len(exported) == 300
 

@@ -15,12 +15,10 @@ from extraction.document import Document
 from tests.end_to_end.conftest import child, import_lines
 
 
-def upload(page, project_of, count):
-    slug = project_of([Document("First")])
+def upload(page, slug, count):
     page.goto(f"/projects/{slug}/")
     lines = "\n".join(f"Note {number}." for number in range(count)).encode()
     import_lines(page, lines)
-    return slug
 
 
 def test_spans_added_while_retraining_all_survive(api, project_of, demo):
@@ -34,12 +32,12 @@ def test_spans_added_while_retraining_all_survive(api, project_of, demo):
 
 
 def test_an_import_waits_for_a_stopped_worker_and_the_page_says_so(server, page, project_of):
-    server.wait_until_healthy()
+    slug = project_of([Document("First")])
     worker = child(server, "bulk")
     # Frozen in the middle of a write, it would hold SQLite's lock.
     wait_for(lambda: worker.suspend() or _can_write(server) or worker.resume())
     try:
-        upload(page, project_of, 3)
+        upload(page, slug, 3)
         expect(page.locator(".job")).to_contain_text("The bulk worker is not running")
         assert server.health() == 503
     finally:
@@ -57,15 +55,16 @@ def _can_write(server):
 
 
 def test_an_import_resumes_after_its_worker_is_killed(server, page, project_of):
-    slug = upload(page, project_of, 30_000)
+    count = 10_000 if "DATABASE_URL" in server.environment else 30_000  # enough for a few seconds
+    upload(page, slug := project_of([Document("First")]), count)
     expect(page.get_by_text("Note 0.")).to_be_visible()
 
     child(server, "bulk").kill()
 
-    assert len(server.run("export", slug).splitlines()) < 30_001
-    expect(page.locator(".job")).to_contain_text("30,000 added.")
+    assert len(server.run("export", slug).splitlines()) <= count
+    expect(page.locator(".job")).to_contain_text(f"{count:,} added.", timeout=120_000)
     texts = [json.loads(line)["text"] for line in server.run("export", slug).splitlines()]
-    assert len(texts) == len(set(texts)) == 30_001
+    assert len(texts) == len(set(texts)) == count + 1
 
 
 def test_an_open_page_carries_on_after_the_web_server_is_killed(server, page, project_of, tmp_path):
