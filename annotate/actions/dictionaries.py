@@ -1,24 +1,24 @@
 """Each label's terms."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from tempfile import NamedTemporaryFile
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.core.files import File
 
 from annotate.actions import jobs
 from annotate.actions.history import Entry, record
+from annotate.actions.small_files import reading_of
 from annotate.actions.writing import in_turns, locked, next_revision
-from annotate.models import Change, Job, Label, Project, ProposedTerm, Rank, Term, User
+from annotate.models import Change, Job, Label, Project, ProposedTerm, Rank, RelationType, Term, User
 from annotate.models.dictionaries import MAX_TERM_LENGTH, MOST_TERMS
+from annotate.queries.dictionaries import unknown_labels
 from extraction.document import check_characters, normalised
 from extraction.errors import InputError
 from extraction.formats.losses import told
-from extraction.formats.records import Options, Problem, Reading, Source, grouped
+from extraction.formats.records import Problem, grouped
 from extraction.formats.terms import Listed, read_terms
 
-MAX_FILE_BYTES = 50_000_000
+ENOUGH_TO_GROW = 3  # terms
 
 
 class Outcome(NamedTuple):
@@ -36,15 +36,9 @@ def add_terms(label: Label, terms: Iterable[str], *, by: User, is_refused: bool 
 
 def add_file(label: Label, file: File, *, by: User, encoding: str = "") -> Outcome:
     """A row that names another label goes to that one. Bad rows are reported, and the good ones kept."""
-    if file.size > MAX_FILE_BYTES:
-        raise InputError(f"A dictionary's file can be {MAX_FILE_BYTES // 10**6} MB at most.")
-    with NamedTemporaryFile() as copy:
-        copy.writelines(file.chunks())
-        copy.flush()
-        reading = Reading(Source(str(file.name), Path(copy.name)), Options(encoding=encoding))
-        return _add(label, read_terms(reading, label.name), str(file.name), by, False)._replace(
-            notes=told(reading.notes)
-        )
+    with reading_of(file, encoding) as reading:
+        outcome = _add(label, read_terms(reading, label.name), str(file.name), by, False)
+        return outcome._replace(notes=told(reading.notes))
 
 
 def _add(label: Label, listed: Iterable[Listed | Problem], source: str, by: User, is_refused: bool) -> Outcome:
@@ -113,6 +107,34 @@ def remove_terms(label: Label, terms: Iterable[str] | None, *, by: User) -> Outc
     finally:
         terms_changed(project)
     return Outcome(change, len(ids), [], [])
+
+
+def follow_seeds(
+    entry: Entry, type: RelationType, added: Sequence[Sequence[str]], removed: Sequence[Sequence[str]]
+) -> None:
+    """Seeds' values become terms of a label that no tagger knows yet. Call this under the project's lock."""
+    before, unknown = len(entry.steps), set(unknown_labels(type.project)) if added else set()
+    for position, role in enumerate(type.roles.all() if added or removed else ()):
+        if not (label := role.labels.first()):
+            continue
+        if removed:
+            seeds = type.verdicts.filter(status="seed").values_list("values", flat=True)
+            gone = {normalised(own[position]) for own in removed} - {normalised(own[position]) for own in seeds}
+            entry.delete(label.terms.filter(is_from_seed=True, key__in=gone))
+        if label in unknown:
+            wanted = {
+                normalised(own[position]): own[position]
+                for own in added
+                if not _fault(Listed(0, own[position]), {"": 0})
+            }
+            held = set(label.terms.filter(key__in=wanted).values_list("key", flat=True))
+            entry.create_all(
+                [Term(label=label, text=wanted[key], key=key, is_from_seed=True) for key in wanted if key not in held]
+            )
+            if label.terms.count() >= ENOUGH_TO_GROW:
+                start_growing(label)
+    if len(entry.steps) > before:
+        terms_changed(type.project)
 
 
 def hand_over_terms(change: Change, label: Label, heir: Label | None) -> None:

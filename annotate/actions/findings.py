@@ -1,65 +1,141 @@
-"""Storing what the bootstrapper found. People's verdicts are in another table, and are not touched."""
+"""Storing what the bootstrapper found. People's verdicts are in other tables, and are not touched."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from hashlib import blake2b
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+
+from annotate.actions.inserting import insert
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Event, Evidence, Fact, RelationType, StoredPatterns
-from annotate.models.facts import fact_key
-from extraction.relations.patterns import Patterns
-from extraction.relations.snowball import Finding
+from annotate.models import Event, Evidence, Fact, FactVerdict, JoiningPhrase, Project, RelationType, Search, Tally
+from extraction.errors import InputError
 
-_Quotes = list[dict[str, Any]]  # the fields of each Evidence row
+if TYPE_CHECKING:  # commands that only write should not wait for numba
+    from extraction.relations.links import Link
+    from extraction.relations.ranking import Finding
+
+ROUND = 10  # verdicts
+_RANKED = ["probability", "conflicts", "wording", "grounds"]
+_EVIDENCE = "fact_id document_id rank probability start end places doubt"
 
 
-def store_facts(type: RelationType, findings: Sequence[Finding], patterns: Patterns | None) -> Iterator[int]:
+def store_facts(type: RelationType, findings: Iterable["Finding"]) -> Iterator[int]:
     """Replace the type's facts, writing only those that have changed. Yields how many are written."""
-    stored = {row[0]: row[1:] for row in type.facts.values_list("key", "probability", "evidence_digest")}
-    changed = []
-    for finding in findings:
-        fact, quotes = _rows(type, finding)
-        if stored.pop(fact.key, None) != (fact.probability, fact.evidence_digest):
-            changed.append((fact, quotes))
-
-    def write(batch: list[tuple[Fact, _Quotes]]) -> None:
-        updated = ["values", "probability", "documents", "evidence_digest"]
-        facts = [fact for fact, _ in batch]
-        Fact.objects.bulk_create(facts, update_conflicts=True, unique_fields=["type", "key"], update_fields=updated)
-        Evidence.objects.filter(fact__in=facts).delete()
-        Evidence.objects.bulk_create(Evidence(fact=fact, **quote) for fact, quotes in batch for quote in quotes)
+    stored = {row[0]: list(row[1:]) for row in type.facts.values_list("key", "evidence_digest", *_RANKED)}
+    rows = (_rows(type, finding) for finding in findings)
+    changed = [
+        (fact, quotes)
+        for fact, quotes in rows
+        if stored.pop(fact.key, None) != [getattr(fact, name) for name in ("evidence_digest", *_RANKED)]
+    ]
 
     def delete(keys: list[str]) -> None:
         type.facts.filter(key__in=keys).delete()
 
-    yield from in_turns(type.project, changed, write)
+    yield from in_turns(type.project, changed, partial(_write, type))
     yield from (len(changed) for _ in in_turns(type.project, stored, delete))
-    learned = [StoredPatterns(type=type, arrays=patterns.to_bytes())] if patterns else []
-    with locked(type.project):
-        StoredPatterns.objects.filter(type=type).delete()
-        StoredPatterns.objects.bulk_create(learned)
-        announce(type.project, Event.Topic.FACTS)
 
 
-def _rows(type: RelationType, finding: Finding) -> tuple[Fact, _Quotes]:
+def update_facts(type: RelationType, probabilities: Mapping[int, float], findings: Iterable["Finding"]) -> None:
+    """Probabilities by a fact's id, and a few facts in full. Call this under the project's lock."""
+    by_value: dict[float, list[int]] = {}
+    for id, probability in probabilities.items():
+        by_value.setdefault(probability, []).append(id)
+    with connection.cursor() as cursor:
+        for probability, ids in by_value.items():
+            cursor.execute(
+                f"UPDATE {Fact._meta.db_table} SET probability = %s WHERE id IN ({', '.join(map(str, ids))})",
+                [probability],
+            )
+    _write(type, [_rows(type, finding) for finding in findings])
+
+
+def _write(type: RelationType, rows: Sequence[tuple[Fact, list[tuple[Any, ...]]]]) -> None:
+    if not RelationType.objects.filter(pk=type.pk).exists():
+        raise InputError("Its relation type has been deleted.")
+    facts, updated = [fact for fact, _ in rows], [*_RANKED, "values", "documents", "doubt", "evidence_digest"]
+    Fact.objects.bulk_create(facts, update_conflicts=True, unique_fields=["type", "key"], update_fields=updated)
+    Evidence.objects.filter(fact__in=facts).delete()
+    quoted = type.project.documents.filter(pk__in={own[0] for _, quotes in rows for own in quotes})
+    documents = set(quoted.values_list("pk", flat=True))  # an import may have been undone
+    insert(Evidence, _EVIDENCE, ((fact.pk, *own) for fact, quotes in rows for own in quotes if own[0] in documents))
+
+
+def _rows(type: RelationType, finding: "Finding") -> tuple[Fact, list[tuple[Any, ...]]]:
     quotes = [
-        {
-            "document_id": int(pair.document),
-            "rank": rank,
-            "probability": round(score, 2),
-            "start": pair.quoted()[0],
-            "end": pair.quoted()[1],
-            "places": [[span.start, span.end, int(span.label)] for span in pair.spans],
-        }
+        (
+            int(pair.document),
+            rank,
+            round(score, 2),
+            *pair.quoted(),
+            json.dumps([[span.start, span.end, int(span.label)] for span in pair.spans]),
+            pair.doubt,
+        )
         for rank, (pair, score) in enumerate(finding.evidence)
     ]
-    values = [" ".join(value.split()) for value in finding.evidence[0][0].values]
     fact = Fact(
-        type=type,
-        key=fact_key(type, values),
-        values=values,
+        **Fact.columns(type, finding.values),
         probability=round(finding.probability, 3),
         documents=finding.documents,
+        conflicts=finding.conflicts,
+        doubt=finding.evidence[0][0].doubt,
+        wording=finding.wording,
+        grounds=[*map(list, finding.grounds)],
         evidence_digest=int.from_bytes(blake2b(repr(quotes).encode(), digest_size=7).digest()),
     )
     return fact, quotes
+
+
+def store_search(type: RelationType, files: Mapping[str, bytes] | None = None, **columns: Any) -> None:
+    """These columns and files replace the earlier ones, and the pages hear of it."""
+    names = {
+        column: default_storage.save(f"facts/{uuid4().hex}", ContentFile(content)) if content else ""
+        for column, content in (files or {}).items()
+    }
+    with locked(type.project):
+        if RelationType.objects.filter(pk=type.pk).exists():
+            forget_files(type, list(names))
+            Search.objects.update_or_create(type=type, defaults=columns | names)
+            _tally(type)
+            announce(type.project, Event.Topic.FACTS)
+
+
+def forget_files(type: RelationType, columns: Sequence[str] = ("shortlist", "catalogue")) -> None:
+    for name in filter(None, Search.objects.filter(type=type).values_list(*columns).first() or () if columns else ()):
+        transaction.on_commit(partial(default_storage.delete, name))
+
+
+def _tally(type: RelationType) -> None:
+    """A round's tally is rewritten until its last verdict."""
+    verdicts, true = (
+        type.verdicts.exclude(status=FactVerdict.Status.SEED).count(),
+        type.verdicts.exclude(status="rejected"),
+    )
+    likely = type.facts.filter(probability__gte=0.5).exclude(key__in=type.verdicts.values("key")).count()
+    type.tallies.filter(verdicts__gt=(verdicts - 1) // ROUND * ROUND).delete()
+    Tally.objects.create(type=type, verdicts=verdicts, true=true.count(), likely=likely)
+
+
+def store_joining_phrases(project: Project, links: Iterable["Link"]) -> None:
+    with locked(project):
+        labels = {str(label.pk): label for label in project.labels.all()}
+        project.joining_phrases.all().delete()
+        JoiningPhrase.objects.bulk_create(
+            JoiningPhrase(
+                project=project,
+                first=labels[first],
+                second=labels[second],
+                wording=wording,
+                pairs=pairs,
+                examples=examples,
+            )
+            for (first, second), wording, pairs, examples in links
+            if first in labels and second in labels
+        )
+        announce(project, Event.Topic.FACTS)

@@ -13,6 +13,7 @@ from annotate.actions.writing import announce, locked
 from annotate.models import Event, Job, Project, RelationType, User
 from annotate.models.jobs import KINDS
 from annotate.queries.encoders import wanted_encoders
+from annotate.queries.knowledge import rivals_of
 from extraction.text.pretrained import are_fetched
 
 SHORTEST_REST, LONGEST_REST = timedelta(seconds=2), timedelta(minutes=10)
@@ -41,9 +42,17 @@ def wake(queue: str) -> None:
     import_string(settings.WAKE_WORKER)(queue)
 
 
-def request_bootstrap(project: Project, only: RelationType | None = None) -> None:
-    for relation_type in [only] if only else project.relation_types.all():
-        request(project, "bootstrap", relation_type.pk, name=f"for {relation_type.name}")
+def request_bootstrap(project: Project) -> None:
+    for type in project.relation_types.all():
+        request(project, "bootstrap", type.pk, name=f"for {type.name}")
+
+
+def request_round(type: RelationType, *, is_urgent: bool = False) -> None:
+    """After a verdict: its shortlist at once, and the corpus after a rest. Call this under the project's lock."""
+    for own in type, *rivals_of(type):
+        request(type.project, "rerank", own.pk, name=f"for {own.name}")
+        (request_now if is_urgent else request)(type.project, "bootstrap", own.pk, name=f"for {own.name}")
+    announce(type.project, Event.Topic.FACTS)
 
 
 def request_now(project: Project, kind: str, subject: str | int = "", **arguments: Any) -> Job:

@@ -28,8 +28,7 @@ class Link(NamedTuple):
         return [list(pair) for pair in product(*places)] if len(roles) == 2 else []
 
 
-@sheet_action("Add a relation")
-def add_relation(edit: Edit, link: Link, origin: Origin = Origin.DRAWN, extending: Link | None = None) -> None:
+def draw(edit: Edit, link: Link, origin: Origin = Origin.DRAWN, extending: Link | None = None) -> None:
     """Spans that were only suggestions are accepted. `extending` is the same relation with fewer roles filled."""
     held = extending.fillers if extending else []
     if len({role for role, _ in link.fillers}) < 2 or len({mark for _, mark in link.fillers}) < len(link.fillers):
@@ -54,6 +53,9 @@ def add_relation(edit: Edit, link: Link, origin: Origin = Origin.DRAWN, extendin
         edit.create_all([Argument(relation=relation, role=r, span=s) for r, s in fillers if (r.pk, s.pk) not in filled])
 
 
+add_relation = sheet_action("Add a relation")(draw)
+
+
 @sheet_action("Remove a relation")
 def remove_relation(edit: Edit, link: Link) -> None:
     """It is rejected too, so that it does not come back as a suggestion."""
@@ -68,6 +70,14 @@ def reject_relation(edit: Edit, link: Link) -> None:
         check_offsets(mark.start, mark.end, edit.sheet.document.text)
     if not _relations(edit, link):
         _reject(edit, link)
+
+
+def deny(edit: Edit, link: Link) -> None:
+    """The text does not say so, whether or not someone had drawn it."""
+    for _, mark in link.fillers:
+        check_offsets(mark.start, mark.end, edit.sheet.document.text)
+    delete_relations(edit, _relations(edit, link))
+    _reject(edit, link)
 
 
 def _reject(edit: Edit, link: Link) -> None:

@@ -88,6 +88,17 @@ def settle_mistake(edit: Edit, mark: Mark, *, is_stray: bool, is_model_right: bo
         ensure_span(edit, mark, Origin.ACCEPTED)
 
 
+def correct(edit: Edit, mark: Mark, wanted: Mark) -> None:
+    """A person's span is moved, and a suggested one turned down, if the wanted one takes its place."""
+    _check(edit, wanted)
+    if mark != wanted and mark.start < wanted.end and wanted.start < mark.end:
+        if edit.sheet.spans.filter(**mark._asdict()).exists():
+            _move(edit, mark, wanted, fragments=None)
+        else:
+            _reject(edit, mark)
+    ensure_span(edit, wanted, Origin.ACCEPTED if mark == wanted else Origin.DRAWN)
+
+
 def ensure_span(edit: Edit, mark: Mark, origin: Origin) -> StoredSpan:
     _check(edit, mark)
     place = {"sheet": edit.sheet, **mark._asdict()}

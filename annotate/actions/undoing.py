@@ -109,6 +109,9 @@ def _revert_project_part(reverse: Change, part: ChangePart) -> None:
     announce(reverse.project, Event.Topic.DOCUMENTS)
     if reverse.undo_rank == Rank.CURATOR and any(step["table"] == "label" for step in part.steps):
         jobs.request_now(reverse.project, "refit")
+    if any(step["table"].endswith("verdict") for step in part.steps):
+        for type in reverse.project.relation_types.all():
+            jobs.request_round(type)
     if any(step["table"] == "term" for step in part.steps):
         terms_changed(reverse.project)
 

@@ -24,6 +24,7 @@ class Quote(Shape):
     document = serializers.CharField(source="public_id")
     offset = serializers.IntegerField()
     page = serializers.IntegerField(allow_null=True)
+    doubt = serializers.CharField(help_text="`negated`, `hedged` or empty.")
 
 
 class Verdict(Shape):
@@ -32,9 +33,12 @@ class Verdict(Shape):
 
 
 class FoundFact(Verdict):
-    probability = serializers.FloatField(help_text="From the patterns, whatever the verdict.")
+    probability = serializers.FloatField(help_text="From its evidence, whatever the verdict.")
     documents = serializers.IntegerField()
     quotes = Quote(many=True)
+    conflicts = serializers.BooleanField(help_text="With a true or likely fact, by a key role or a rival type.")
+    wording = serializers.CharField(help_text="Of the pattern that it matches, if any.")
+    grounds = serializers.ListField(help_text="The values of true facts that it rests on.")
 
 
 class OfRelation(Shape):
@@ -43,6 +47,7 @@ class OfRelation(Shape):
 
 class FactQuery(OfRelation, PageQuery):
     status = serializers.ChoiceField([facts.UNREVIEWED, *FactVerdict.Status.values], default=facts.UNREVIEWED)
+    search = serializers.CharField(default="", max_length=200, help_text="Words in its values.")
     cursor: Any = serializers.RegexField(r"^[0-9]{1,18}(_[01]\.[0-9]{1,20})?$", required=False)
 
 
@@ -53,13 +58,14 @@ class Verdicts(OfRelation):
 class TableQuery(OfRelation):
     to = serializers.ChoiceField(["csv", "xlsx"], default="csv")
     reviewed = serializers.BooleanField(required=False, help_text="Seeds and accepted facts alone.")
+    audited = serializers.BooleanField(required=False, help_text="Those, and the facts of the last audit.")
 
 
-def _type(call: Call) -> RelationType:
+def type_in(call: Call) -> RelationType:
     return called(call.given["relation"], call.project.relation_types.all())
 
 
-def _shown(type: RelationType, rows: list[Any]) -> Any:
+def shown_facts(type: RelationType, rows: list[Any]) -> Any:
     roles, views = [role.name for role in type.roles.all()], facts.describe(type, rows, QUOTES)
     return FoundFact(
         [view._asdict() | {"values": dict(zip(roles, view.values, strict=False))} for view in views], many=True
@@ -69,9 +75,9 @@ def _shown(type: RelationType, rows: list[Any]) -> Any:
 @call(Rank.VIEWER, takes=FactQuery, gives=page_of(FoundFact))
 def list_facts(call: Call) -> Any:
     """Unreviewed ones come best first, and the others in the order of their verdicts."""
-    type, status = _type(call), call.given["status"]
+    type, status = type_in(call), call.given["status"]
     pk, _, probability = call.given.get("cursor", "0").partition("_")
-    rows = facts.with_status(type, status)
+    rows = facts.matching(type, facts.Wanted(status, call.given["search"]))
     if status != facts.UNREVIEWED:
         rows = rows.filter(pk__gt=pk).order_by("pk")
     elif probability:
@@ -80,13 +86,13 @@ def list_facts(call: Call) -> Any:
     def cursor(row: Fact | FactVerdict) -> str:
         return f"{row.pk}_{row.probability}" if isinstance(row, Fact) else str(row.pk)
 
-    return call.page(rows[: MOST_AT_A_TIME + 1], cursor, lambda shown: _shown(type, shown))
+    return call.page(rows[: MOST_AT_A_TIME + 1], cursor, lambda shown: shown_facts(type, shown))
 
 
 @call(Rank.ANNOTATOR, takes=Verdicts, gives=FoundFact(many=True))
 def judge_facts(call: Call) -> Any:
     """Adds seeds, accepts and rejects, all or nothing. The status `unreviewed` takes a verdict back."""
-    type = _type(call)
+    type = type_in(call)
     roles, keys = [normalised(role.name) for role in type.roles.all()], []
     with locked(call.project):
         for verdict in call.given["verdicts"]:
@@ -97,9 +103,10 @@ def judge_facts(call: Call) -> Any:
             judge_fact(type, values, None if status == facts.UNREVIEWED else status, by=call.user)
             keys.append(fact_key(type, values))
     rows: dict[str, Any] = {row.key: row for table in (type.facts, type.verdicts) for row in table.filter(key__in=keys)}
-    return _shown(type, [rows[key] for key in keys if key in rows])
+    return shown_facts(type, [rows[key] for key in keys if key in rows])
 
 
 @call(Rank.VIEWER, takes=TableQuery, gives=FILE)
 def export_facts(call: Call) -> Any:
-    return send(exports.fact_table(_type(call), call.given["to"], with_unreviewed=not call.given.get("reviewed")))
+    unreviewed = "none" if call.given.get("reviewed") else "audited" if call.given.get("audited") else "all"
+    return send(exports.fact_table(type_in(call), call.given["to"], unreviewed=unreviewed))

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from annotate.actions import labels, relation_types
 from annotate.actions.relation_types import RoleSpec
 from annotate.api.calls import Call, Done, Shape, call, done, named
-from annotate.forms.facts import MOST_ROLES
+from annotate.forms.relation_types import MOST_ROLES
 from annotate.models import Rank, RelationType
 from annotate.models.schema import COLOURS
 from annotate.queries import schema
@@ -15,6 +15,7 @@ from annotate.queries.labels import usage
 from annotate.queries.names import called
 from extraction.document import MAX_LABELS
 from extraction.errors import InputError
+from extraction.relations.facts import METHODS
 
 
 class Named(Shape):
@@ -42,12 +43,19 @@ class Merge(Shape):
 
 
 class Role(Named):
-    labels = serializers.ListField(child=serializers.CharField(), min_length=1)
+    labels = serializers.ListField(child=serializers.CharField())
+    takes_phrases = serializers.BooleanField(required=False, help_text="Any English noun phrase fills it too.")
+    least = serializers.FloatField(required=False, help_text="A value must hold a number between this and `most`.")
+    most = serializers.FloatField(required=False)
     is_key = serializers.BooleanField(default=False, help_text="Each of its values has one fact at most.")
 
 
 class Type(Named):
     is_symmetric = serializers.BooleanField(required=False, help_text="Fixed once the type is made.")
+    method = serializers.ChoiceField(list(METHODS), required=False)
+    rivals = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Types whose true facts are false of this one."
+    )
     roles = Role(many=True, min_length=2, max_length=MOST_ROLES)  # type: ignore[call-arg]
 
 
@@ -112,7 +120,7 @@ def delete_document_label(call: Call, name: str) -> Any:
 
 @call(Rank.VIEWER, gives=Type(many=True))
 def list_relation_types(call: Call) -> Any:
-    return schema.of(call.project)["relation_types"]
+    return [*map(schema.with_constraints, call.project.relation_types.all())]
 
 
 @call(Rank.CURATOR, takes=Type, gives=Type, status=201)
@@ -134,7 +142,13 @@ def _saved(call: Call, type: RelationType) -> Any:
     roles = [
         RoleSpec(**role | {"labels": [called(name, held) for name in role["labels"]]}) for role in call.given["roles"]
     ]
-    return schema.relation_type(relation_types.save_relation_type(type, call.given["name"], roles, by=call.user))
+    if not all(role.labels or role.takes_phrases for role in roles):
+        raise InputError("Each role needs a label, or `takes_phrases`.")
+    rivals = [called(name, call.project.relation_types.all()) for name in call.given.get("rivals", ())]
+    details = {"method": call.given.get("method"), "rivals": rivals}
+    return schema.with_constraints(
+        relation_types.save_relation_type(type, call.given["name"], roles, by=call.user, **details)
+    )
 
 
 @call(Rank.CURATOR)

@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from annotate.api import (
     accounts,
+    curation,
     dictionaries,
     documents,
     editing,
@@ -61,6 +62,11 @@ project_patterns = [
     ),
     route("facts/", "facts", get=facts.list_facts, post=facts.judge_facts),
     route("facts/export/", "facts-export", get=facts.export_facts),
+    route("facts/outlook/", "outlook", get=curation.get_outlook),
+    route("facts/questions/", "questions", get=curation.list_questions),
+    route("facts/patterns/", "patterns", get=curation.list_patterns, post=curation.judge_a_pattern),
+    route("facts/audit/", "audit", get=curation.get_audit, post=curation.start_audit),
+    route("phrases/", "phrases", get=curation.list_joining_phrases, post=curation.find_joining_phrases),
     route("tag/", "tag", post=models.tag_texts),
     route("extract/", "extract", post=models.extract_facts),
     route("model/", "model", get=quality.get_model),

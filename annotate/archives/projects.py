@@ -36,7 +36,10 @@ TABLES: dict[Any, str] = {
     **dict.fromkeys([models.StoredSpan, models.Rejection, models.SheetLabel], "sheet__project"),
     **dict.fromkeys([models.StoredRelation, models.RelationRejection], "sheet__project"),
     models.Argument: "relation__sheet__project",
-    **dict.fromkeys([models.FactVerdict, models.Fact], "type__project"),
+    **dict.fromkeys(
+        [models.FactVerdict, models.PatternVerdict, models.Rivalry, models.Audit, models.Fact, models.Tally],
+        "type__project",
+    ),
     **dict.fromkeys([models.Evidence, models.Suggestions], "document__project"),
     **dict.fromkeys([models.Assignment, models.Pick, Membership], "project"),
 }
@@ -97,7 +100,8 @@ def read_archive(path: Path, name: str) -> tuple[Project, list[str]]:
                 )
                 jobs.request(project, "refit")
         except BaseException:
-            models.FactVerdict.objects.filter(type__project=project).delete()
+            for verdicts in models.FactVerdict, models.PatternVerdict:
+                verdicts.objects.filter(type__project=project).delete()
             project.delete()
             raise
     project.refresh_from_db()

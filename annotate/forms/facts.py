@@ -2,49 +2,75 @@ from typing import Any
 
 from django import forms
 
-from annotate.actions.relation_types import RoleSpec
-from annotate.models import FactVerdict, RelationType
-from extraction.document import MAX_NAME_LENGTH
-
-MOST_ROLES = 20
+from annotate.actions.audits import PERCENTS
+from annotate.actions.facts import LONGEST_VALUE
+from annotate.models import FactVerdict, PatternVerdict
+from annotate.queries.facts import SORTS, UNREVIEWED, Wanted
 
 
 class VerdictForm(forms.Form):
-    first = forms.CharField(max_length=20_000)
-    second = forms.CharField(max_length=20_000)
+    first, second = (forms.CharField(max_length=LONGEST_VALUE) for _ in range(2))
     status = forms.ChoiceField(choices=FactVerdict.Status, required=False)
 
 
-class RelationTypeForm(forms.Form):
-    """Fields are numbered by role. A new type has as many as `role_count`."""
+class PairField(forms.JSONField):
+    """JSON for two things of one kind."""
 
-    name = forms.CharField(max_length=MAX_NAME_LENGTH, widget=forms.TextInput({"placeholder": "based_in"}))
-    is_symmetric = forms.BooleanField(required=False, label="The order does not matter, as in “married to”")
+    def __init__(self, is_right: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.is_right = is_right
 
-    def __init__(self, data: Any, relation_type: RelationType, role_count: int = 2) -> None:
-        super().__init__(data, initial={"name": relation_type.name, "is_symmetric": relation_type.is_symmetric})
-        self.fields["is_symmetric"].disabled = bool(relation_type.pk)  # verdicts are keyed by it
-        roles = (
-            [RoleSpec(role.name, list(role.labels.all()), role.is_key) for role in relation_type.roles.all()]
-            if relation_type.pk
-            else []
-        )
-        self.numbers = range(len(roles) or role_count)
-        for number, role in enumerate(roles or [RoleSpec("", [])] * role_count):
-            example = forms.TextInput({"placeholder": {0: "org", 1: "place"}.get(number, "")})
-            self.fields[f"name{number}"] = forms.CharField(label="Name", initial=role.name, widget=example)
-            self.fields[f"labels{number}"] = forms.ModelMultipleChoiceField(
-                relation_type.project.labels.all(),
-                label="Filled by",
-                initial=role.labels,
-                widget=forms.CheckboxSelectMultiple,
-            )
-            self.fields[f"is_key{number}"] = forms.BooleanField(
-                required=False, initial=role.is_key, label="Each has one fact at most, as a firm has one head office"
-            )
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        if value and not (isinstance(value, list) and len(value) == 2 and all(map(self.is_right, value))):
+            raise forms.ValidationError("It is malformed. Reload the page.")
 
-    def role_fields(self) -> list[list[forms.BoundField]]:
-        return [[self[f"{part}{number}"] for part in RoleSpec._fields] for number in self.numbers]
 
-    def roles(self) -> list[RoleSpec]:
-        return [RoleSpec(*(self.cleaned_data[field.name] for field in fields)) for fields in self.role_fields()]
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value
+
+
+def _is_place(value: object) -> bool:
+    return isinstance(value, list) and len(value) == 3 and all(type(own) is int and 0 <= own < 2**31 for own in value)
+
+
+class SeedForm(VerdictForm):
+    instead_of = PairField(_is_text, required=False)
+
+
+class AnswerForm(forms.Form):
+    answer = forms.ChoiceField(choices=[(own, own) for own in ("yes", "no", "elsewhere", "fix", "skip", "undo")])
+    values = PairField(_is_text)
+    places = PairField(_is_place, required=False)
+    document, change = (forms.IntegerField(required=False, min_value=0, max_value=2**62) for _ in range(2))
+    first, second = (forms.CharField(required=False, max_length=LONGEST_VALUE) for _ in range(2))
+
+
+class TableForm(forms.Form):
+    status = forms.ChoiceField(choices=[(own, own) for own in (UNREVIEWED, "accepted", "rejected")], required=False)
+    search = forms.CharField(required=False, max_length=200)
+    least = forms.IntegerField(required=False, min_value=0, max_value=100)
+    flag = forms.ChoiceField(
+        choices=[("conflicts", "With a key conflict"), ("doubt", "Negated or hedged")], required=False
+    )
+    sort = forms.ChoiceField(choices=[(own, own) for own in SORTS], required=False)
+
+    def wanted(self) -> Wanted:
+        """A filter that makes no sense is left out."""
+        self.is_valid()
+        return Wanted(**{name: value for name, value in self.cleaned_data.items() if value})
+
+
+class BulkForm(forms.Form):
+    verdict = forms.ChoiceField(choices=[("accepted", "Accept"), ("rejected", "Reject")], required=False)
+    scope = forms.ChoiceField(choices=[("ticked", "ticked"), ("matching", "matching")])
+    count = forms.IntegerField(required=False)
+
+
+class PatternForm(forms.Form):
+    wording = forms.CharField(max_length=200, strip=False)
+    status = forms.ChoiceField(choices=PatternVerdict.Status, required=False)
+
+
+class AuditForm(forms.Form):
+    percent = forms.TypedChoiceField(choices=[(own, own) for own in PERCENTS], coerce=int)

@@ -1,46 +1,152 @@
-"""The job that runs Snowball over people's spans and the tagger's."""
+"""The jobs that look for facts in the whole corpus, among people's spans and the tagger's."""
 
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
-from annotate.actions.findings import store_facts
-from annotate.jobs.steps import Steps, counted
-from annotate.models import FactVerdict, Job
+import numpy as np
+
+from annotate.actions import findings, jobs
+from annotate.actions.writing import locked
+from annotate.jobs import reranking
+from annotate.jobs.steps import Steps, counted, part_of
+from annotate.models import FactVerdict, Job, Project, RelationType
+from annotate.models.facts import fact_key
 from annotate.queries import knowledge
 from annotate.queries.documents import in_chunks, load, with_suggestions
-from extraction.relations import snowball
+from annotate.queries.encoders import ready_encoders
+from extraction.document import Document
+from extraction.relations import ranking, snowball, states
 from extraction.relations.candidates import Candidates
-from extraction.relations.seed_spans import SeedSpans
+from extraction.relations.catalogue import Catalogue
+from extraction.relations.facts import DEFAULT, WORTH_REVIEWING
+from extraction.relations.fillers import SeedSpans, with_noun_phrases
+from extraction.relations.judgements import Judgements
+from extraction.relations.links import Links
+from extraction.relations.pool import Pool
+from extraction.text import vectors
+
+SHORTLIST = 12_000  # pairs
+# Characters: that a search waits for the encoders to read, that their cache is sure to hold, and that are explored.
+UNREAD, MOST_READ, EXPLORED = 30_000, 4_000_000, 30_000_000
+PHRASES = 200
 
 
 def bootstrap(job: Job) -> Steps:
-    project = job.project
-    type = project.relation_types.filter(pk=int(job.subject)).first()
-    if type is None or len(roles := knowledge.roles_of(type)) != 2:
-        return "Snowball needs a relation type with two roles."
-    known, candidates = (
-        knowledge.verdicts_on(type),
-        Candidates(roles, type.is_symmetric, project.language, str(type.pk)),
+    if not (type := knowledge.of_two_roles(job)):
+        return "Facts are found for relation types with two roles."
+    pool, seed_spans = yield from part_of(_candidates(type), 0, 0.4)
+    reasons = {fact_key(type, seed): reason for seed, reason in seed_spans.reasons().items()}
+    if not pool:
+        yield from (0.9 for _ in findings.store_facts(type, []))
+        nothing: dict[str, Any] = {"outlook": None, "patterns": [], "questions": [], "arrays": None}
+        findings.store_search(type, {"shortlist": b"", "catalogue": b""}, candidates=0, reasons=reasons, **nothing)
+        return "No sentence has spans for both roles yet."
+    if knowledge.has_examples(type):
+        pool = yield from part_of(_with_states(type, pool), 0.4, 0.7)
+    known = knowledge.verdicts_on(type)
+    settings = snowball.chosen_settings(pool, Judgements.of(pool, known))
+    found = ranking.rank(pool, known, type.method, settings)
+    yield 0.8
+    is_kept = (found.probabilities >= WORTH_REVIEWING) | reranking.is_wanted(type, found)
+    listed = found.order[is_kept[found.order]]
+    yield from (0.8 + 0.2 * done / len(is_kept) for done in findings.store_facts(type, found.findings(listed)))
+    findings.store_search(
+        type,
+        {"shortlist": found.shortlist(SHORTLIST).to_bytes(), "catalogue": Catalogue.of(pool).to_bytes()},
+        candidates=len(pool),
+        has_states=bool(pool.states.size),
+        settings=list(settings),
+        reasons=reasons,
+        **reranking.summary(type, found, known, reranking.questions(found)),
     )
-    if known.true or type.relations.exists():
-        sheets, done = project.sheets.shared(), 0
-        total = sheets.count()
-        seed_spans = SeedSpans(
-            roles, type.verdicts.filter(status=FactVerdict.Status.SEED).values_list("values", flat=True)
+    if knowledge.verdicts_on(type) != known:  # what it has just stored is older than the last round's
+        with locked(type.project):
+            jobs.request(type.project, "rerank", type.pk, name=f"for {type.name}")
+    if not found.last:
+        return f"{counted(len(pool), 'candidate')} wait for a seed that a sentence has."
+    return f"Found {counted(len(listed), 'fact')} among {counted(len(pool), 'candidate')}."
+
+
+def refine(job: Job) -> Steps:
+    """Reads the passages that have candidates, which can take minutes."""
+    if (type := knowledge.of_two_roles(job)) and (pool := (yield from part_of(_candidates(type), 0, 0.02))[0]):
+        encoders, passages = _encoders(type), list(chain.from_iterable(states.to_read(pool, _loader(job.project))))
+        yield from part_of(vectors.read(encoders, passages), 0.02, 1)
+        if all(vectors.are_read(encoders, passages)):
+            jobs.request_now(job.project, "bootstrap", type.pk, name=f"for {type.name}")
+            return f"Read {counted(len(passages), 'passage')}."
+    return "The encoder's cache cannot hold them all." if type and pool else "There was nothing to read."
+
+
+def explore(job: Job) -> Steps:
+    links, seen = Links(), 0
+    for share, documents in _documents(job.project):
+        for document in documents:
+            links.add(document)
+        yield share
+        if (seen := seen + sum(len(own.text) for own in documents)) > EXPLORED:
+            break
+    findings.store_joining_phrases(job.project, found := links.commonest(PHRASES))
+    return f"Found {counted(len(found), 'phrase')}."
+
+
+def _documents(project: Project) -> Iterator[tuple[float, list[Document]]]:
+    sheets, done = project.sheets.shared(), 0
+    total = sheets.count()
+    for sheet_ids in in_chunks(sheets):
+        yield min((done := done + len(sheet_ids)) / max(total, 1), 1), _loaded(project, sheet_ids)
+
+
+def _loaded(project: Project, sheet_ids: Sequence[int]) -> list[Document]:
+    """Each has its row's id."""
+    document_of = dict(project.sheets.filter(pk__in=sheet_ids).values_list("pk", "document"))
+    loaded = with_suggestions(project.pk, load(list(document_of)))
+    return sorted(
+        (replace(own, id=str(document_of[sheet])) for sheet, own in loaded.items()), key=lambda own: int(own.id or 0)
+    )
+
+
+def _loader(project: Project) -> states.Load:
+    return lambda ids: _loaded(
+        project, list(project.sheets.shared().filter(document__in=ids).values_list("pk", flat=True))
+    )
+
+
+def _candidates(type: RelationType) -> Generator[float, None, tuple[Pool | None, SeedSpans]]:
+    roles = knowledge.roles_of(type)
+    candidates = Candidates(roles, type.is_symmetric, type.project.language, str(type.pk))
+    seeds = type.verdicts.filter(status=FactVerdict.Status.SEED).order_by("-pk").values_list("values", flat=True)
+    seed_spans, phrase_label = SeedSpans(roles, seeds), knowledge.phrase_label(type)
+    for share, documents in _documents(type.project):
+        documents = [*map(seed_spans.added_to, documents)]
+        candidates.add([with_noun_phrases(own, phrase_label) for own in documents] if phrase_label else documents)
+        yield share
+    return candidates.pool(), seed_spans
+
+
+def _encoders(type: RelationType) -> tuple[str, ...]:
+    return states.usable(ready_encoders(type.project)) if type.method == DEFAULT else ()
+
+
+def _with_states(type: RelationType, pool: Pool) -> Generator[float, None, Pool]:
+    """If the encoders have much to read first, it goes without, and asks for that."""
+    if not (encoders := _encoders(type)):
+        return pool
+    total = unread = 0
+    for passages in states.to_read(pool, _loader(type.project)):
+        lengths = np.array([len(own) for own in passages])
+        total, unread = (
+            total + lengths.sum(),
+            unread + lengths[np.logical_not(vectors.are_read(encoders, passages))].sum(),
         )
-        for sheet_ids in in_chunks(sheets):
-            document_of = dict(sheets.filter(pk__in=sheet_ids).values_list("pk", "document"))
-            loaded = with_suggestions(project.pk, load(sheet_ids))
-            documents = [replace(document, id=str(document_of[sheet])) for sheet, document in loaded.items()]
-            candidates.add([seed_spans.added_to(document) for document in documents])
-            done += len(documents)
-            yield 0.7 * done / total
-    for last in snowball.bootstrap(candidates, known):  # noqa: B007
-        yield 0.8
-    judged = {*known.true, *known.false}
-    facts = [fact for fact in last.ranked() if fact.probability >= snowball.WORTH_REVIEWING or fact.identity in judged]
-    yield from (0.8 + 0.2 * done / max(len(facts), 1) for done in store_facts(type, facts, last.patterns))
-    if not known.true and not candidates.stated:
-        return "Waiting for a seed, or for a relation drawn in the editor."
-    if not last.patterns:
-        return "No sentence names both values of a seed."
-    return f"Found {counted(len(facts), 'fact')} with {counted(len(last.patterns), 'pattern')}."
+        yield 0
+        if total > MOST_READ:
+            return pool
+    if unread <= UNREAD:
+        return (yield from states.with_states(pool, encoders, _loader(type.project)))
+    with locked(type.project):
+        if not type.project.jobs.unfinished().filter(kind="refine", subject=type.pk).exists():
+            jobs.request(type.project, "refine", type.pk, name=f"for {type.name}")
+    return pool

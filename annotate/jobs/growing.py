@@ -1,8 +1,12 @@
-"""The job that proposes more terms for a dictionary."""
+"""What dictionaries teach: more terms, and hints for the tagger."""
+
+from collections.abc import Generator
+from dataclasses import replace
 
 from annotate.actions.dictionaries import store_proposals
 from annotate.jobs.steps import Steps, counted, part_of
-from annotate.models import Job, StoredDocument, StoredSpan
+from annotate.models import Job, Project, StoredDocument, StoredSpan
+from annotate.queries.dictionaries import unknown_labels
 from annotate.queries.documents import in_chunks, sample_of
 from annotate.queries.recipes import recipe_of
 from extraction.batches import in_batches
@@ -14,6 +18,22 @@ from extraction.text import vectors
 
 # Characters: looked through for the terms, learned from, and searched for more.
 SCANNED, LEARNED, SEARCHED = 50_000_000, 100_000, 200_000
+
+
+def hinted(project: Project, recipe: Recipe) -> Generator[float, None, Recipe]:
+    """With hints for labels that have terms, and that no tagger knows. It takes an encoder to learn from them."""
+    labels = {str(label.pk) for label in unknown_labels(project)}.intersection(recipe.terms.scheme.labels)
+    if not labels or not recipe.encoders:
+        return recipe
+    sheets, found, scanned = project.sheets.shared().filter(revision=0), list[Document](), 0
+    for sheet_ids in in_chunks(sheets):
+        texts = list(StoredDocument.objects.filter(sheets__in=sheet_ids).order_by("pk").values_list("text", flat=True))
+        found += growing.sentences_with(recipe.terms, labels, texts, project.language)
+        yield 0
+        if (scanned := scanned + sum(map(len, texts))) > SCANNED / 10 or len(found) > 2_000:
+            break
+    others = sample_of(sheets, growing.HINTS_ON, longest=growing.LONGEST_HINT).values()
+    return replace(recipe, hints=growing.hints(recipe.encoders, found, others))
 
 
 def grow(job: Job) -> Steps:

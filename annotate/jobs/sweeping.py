@@ -54,7 +54,9 @@ def skim(job: Job) -> Steps:
         return "There was no need."
     documents = [document for sheet_ids in in_chunks(teaching(project)) for document in to_learn(sheet_ids)]
     model, total = recipe_of(project, with_encoders=False).trained_on(documents), sheets.count()
-    for sheet_ids in in_chunks(sheets) if model.scheme.labels else ():
+    if not model.scheme.labels:
+        return "Word features have nothing to go by yet."
+    for sheet_ids in in_chunks(sheets):
         yield from (done / total for _ in _tag(project, None, model, sheet_ids))
         done += len(sheet_ids)
     _find_facts(project)
@@ -79,3 +81,5 @@ def _tag(project: Project, version: ModelVersion | None, model: Model, sheet_ids
 def _find_facts(project: Project) -> None:
     with locked(project):
         jobs.request_bootstrap(project)
+        if project.jobs.filter(kind="explore").exists():  # someone has looked at its phrases
+            jobs.request(project, "explore")

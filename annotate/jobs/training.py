@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from annotate.actions import jobs, learning
 from annotate.actions.writing import locked
-from annotate.jobs import downloading
+from annotate.jobs import downloading, growing
 from annotate.jobs.steps import Steps, counted, part_of
 from annotate.jobs.suggesting import suggest_at_once, usable
 from annotate.models import Job, ModelVersion, Project
@@ -76,8 +76,8 @@ def _sheets(project: Project) -> Generator[float, None, list[Document]]:
 
 
 def _refit(project: Project, recipe: Recipe, documents: list[Document]) -> Steps:
-    revision, model = project.revision, recipe.trained_on(documents)
-    version = _version(project, recipe, revision)
+    revision, recipe = project.revision, (yield from growing.hinted(project, recipe))
+    model, version = recipe.trained_on(documents), _version(project, recipe, revision, is_hinted=bool(recipe.hints))
     version.number, version.documents = learning.next_number(project), sum(own.state == "done" for own in documents)
     if model.scheme.labels:
         _catch_up(project, refitted=(version, model))
@@ -142,18 +142,20 @@ def _updated(project: Project, start: ModelVersion, model: Model, taught: Lesson
         [own for own, is_in in zip(part, flags, strict=False) if is_in]
         for part, flags in ((taught.new, is_taken), (taught.replayed, is_taken[len(taught.new) :]))
     )
-    if (is_small and all(is_taken)) or not model.has_learned:
+    if ((is_small and all(is_taken)) or not model.has_learned) and not start.is_hinted:
         model = recipe.trained_on([*new, *replayed])
     else:
         model = (replace(model, terms=recipe.terms) if project.terms_revision > start.revision else model).updated(
             new, replayed
         )
-    return _version(project, recipe, project.revision), model
+    return _version(project, recipe, project.revision, is_hinted=start.is_hinted), model
 
 
-def _version(project: Project, recipe: Recipe, revision: int) -> ModelVersion:
+def _version(project: Project, recipe: Recipe, revision: int, *, is_hinted: bool = False) -> ModelVersion:
     tagger, encoders, kinds = _setup(recipe)
-    return ModelVersion(project=project, tagger=tagger, encoders=encoders, kinds=kinds, revision=revision)
+    return ModelVersion(
+        project=project, tagger=tagger, encoders=encoders, kinds=kinds, revision=revision, is_hinted=is_hinted
+    )
 
 
 def _setup(recipe: Recipe) -> tuple[str, list[str], dict[str, str]]:

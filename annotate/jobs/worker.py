@@ -21,6 +21,7 @@ from annotate.jobs import (
     downloading,
     growing,
     importing,
+    reranking,
     suggesting,
     sweeping,
     training,
@@ -32,11 +33,13 @@ from extraction.errors import InputError
 
 RUNNERS: dict[str, Callable[[Job], Steps]] = {
     "retrain": training.retrain,
+    "rerank": reranking.rerank,
     "suggest": suggesting.suggest,
     "download": downloading.download,
     "import": importing.import_upload,
     "accept": accepting.accept,
     "bootstrap": bootstrapping.bootstrap,
+    "explore": bootstrapping.explore,
     "grow": growing.grow,
     "read": suggesting.read_on,
     "refit": training.refit,
@@ -44,6 +47,7 @@ RUNNERS: dict[str, Callable[[Job], Steps]] = {
     "choose": choosing.choose,
     "encode": training.encode,
     "sweep": sweeping.sweep,
+    "refine": bootstrapping.refine,
 }
 MOST_ATTEMPTS = 4
 STEP_SECONDS = 0.4  # between reports of progress, and so between chances to stop

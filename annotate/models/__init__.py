@@ -10,18 +10,20 @@ from annotate.models.annotations import (
 )
 from annotate.models.dictionaries import ProposedTerm, Term
 from annotate.models.documents import Opening, Sheet, StoredDocument
-from annotate.models.facts import Evidence, Fact, FactVerdict, StoredPatterns
+from annotate.models.facts import Audit, FactClaim, FactVerdict, PatternVerdict
+from annotate.models.findings import Evidence, Fact, JoiningPhrase, Search, Tally
 from annotate.models.history import Change, ChangePart
 from annotate.models.jobs import Event, Heartbeat, Job, Upload
 from annotate.models.learning import ModelVersion, Suggestions
 from annotate.models.projects import Membership, Project, Rank
-from annotate.models.schema import DocumentLabel, Label, RelationType, Role, RoleLabel
+from annotate.models.schema import DocumentLabel, Label, RelationType, Rivalry, Role, RoleLabel
 from annotate.models.teams import Assignment, Claim, Invitation, Pick
 
 __all__ = [
     "ApiToken",
     "Argument",
     "Assignment",
+    "Audit",
     "Change",
     "ChangePart",
     "Claim",
@@ -29,15 +31,18 @@ __all__ = [
     "Event",
     "Evidence",
     "Fact",
+    "FactClaim",
     "FactVerdict",
     "Heartbeat",
     "Invitation",
     "Job",
+    "JoiningPhrase",
     "Label",
     "Membership",
     "ModelVersion",
     "Opening",
     "Origin",
+    "PatternVerdict",
     "Pick",
     "Project",
     "ProposedTerm",
@@ -45,15 +50,17 @@ __all__ = [
     "Rejection",
     "RelationRejection",
     "RelationType",
+    "Rivalry",
     "Role",
     "RoleLabel",
+    "Search",
     "Sheet",
     "SheetLabel",
     "StoredDocument",
-    "StoredPatterns",
     "StoredRelation",
     "StoredSpan",
     "Suggestions",
+    "Tally",
     "Term",
     "Upload",
     "User",

@@ -15,6 +15,7 @@ class Term(models.Model):
     text = models.CharField(max_length=MAX_TERM_LENGTH)
     key = models.TextField()  # the text, normalised
     is_refused = models.BooleanField(default=False)  # it was proposed, and is not to be again
+    is_from_seed = models.BooleanField(default=False)  # it goes when the last seed that has it does
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["label", "key"], name="one_term_per_label")]

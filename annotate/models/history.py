@@ -9,7 +9,7 @@ class Change(models.Model):
     """One action. Its parts hold all that undoing it needs; an import's rows point here instead."""
 
     IMPORT = "Import files"
-    ACCEPT_UNSEEN = "Accept the surest suggestions"
+    ACCEPT_UNSEEN = "Accept the surest suggestions in all documents"
 
     class Direction(models.TextChoices):
         DO = "do"

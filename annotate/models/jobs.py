@@ -27,11 +27,13 @@ class Kind(NamedTuple):
 
 KINDS = {
     "retrain": Kind("Learn from edits", "interactive", 1),
+    "rerank": Kind("Learn from verdicts", "interactive", 1),
     "suggest": Kind("Suggest for open documents", "interactive", 2),
     "download": Kind("Download the encoder", "interactive", 3),  # here, as only short jobs can interrupt it
     "import": Kind("Import", "bulk", 1),
     "accept": Kind("Accept sure suggestions", "bulk", 1),
-    "bootstrap": Kind("Find facts", "bulk", 2),
+    "bootstrap": Kind("Find facts", "bulk", 2, rests=True),
+    "explore": Kind("Look for common phrases", "bulk", 2, rests=True),
     "grow": Kind("Find more terms", "bulk", 2),
     "read": Kind("Read the rest of", "bulk", 3),
     "refit": Kind("Refit and score", "bulk", 4, rests=True),
@@ -39,6 +41,7 @@ KINDS = {
     "choose": Kind("Order the queue", "bulk", 5, rests=True),
     "encode": Kind("Read the labelled documents", "bulk", 6, rests=True),
     "sweep": Kind("Suggest for all documents", "bulk", 7, rests=True),
+    "refine": Kind("Read the candidates", "bulk", 7, rests=True),
 }
 
 

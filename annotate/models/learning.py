@@ -31,6 +31,7 @@ class ModelVersion(models.Model):
     kinds = models.JSONField(default=dict)  # what the pretrained tagger offers, by label id
     revision = models.BigIntegerField()  # of the project, when the sheets were read
     documents = models.IntegerField(default=0)  # the done ones that a refit learned from
+    is_hinted = models.BooleanField(default=False)  # its refit learned from dictionaries too
     is_pinned = models.BooleanField(default=False)
     file = models.FileField(upload_to="models")  # its labels are ids, so that renaming one harms nothing
     created_at = models.DateTimeField(auto_now_add=True)

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from annotate.models.projects import Project
 from extraction.document import MAX_NAME_LENGTH
+from extraction.relations.facts import DEFAULT, METHODS
 from extraction.tagging.kinds import KINDS
 
 COLOURS = ["blue", "amber", "green", "violet", "rose", "teal", "orange", "lime", "pink", "slate"]
@@ -16,6 +17,7 @@ class Label(models.Model):
     key = models.CharField(max_length=1, blank=True)
     colour = models.CharField(max_length=16, choices=[(colour, colour.title()) for colour in COLOURS])
     kind = models.CharField(max_length=3, blank=True, choices=KINDS)  # what the pretrained tagger offers for it
+    is_phrase = models.BooleanField(default=False)  # in a role, any noun phrase counts as one of its spans
     merged_ids = models.JSONField(default=list)  # labels merged into it, which a waiting edit may still name
 
     class Meta:
@@ -41,19 +43,33 @@ class RelationType(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="relation_types")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     is_symmetric = models.BooleanField(default=False)
+    method = models.CharField(max_length=16, choices=METHODS, default=DEFAULT)
 
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_relation_type_per_name")]
 
+    def __str__(self) -> str:
+        return self.name
+
     def get_absolute_url(self) -> str:
         return reverse("facts", args=[self.project.slug, self.pk])
+
+
+class Rivalry(models.Model):
+    """What is true of either type is false of the other."""
+
+    type = models.ForeignKey(RelationType, models.CASCADE, related_name="rivalries")
+    other = models.ForeignKey(RelationType, models.CASCADE, related_name="+")
 
 
 class Role(models.Model):
     relation_type = models.ForeignKey(RelationType, models.CASCADE, related_name="roles")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     is_key = models.BooleanField(default=False)
+    # A value must hold a number between these.
+    least = models.FloatField(null=True)
+    most = models.FloatField(null=True)
     labels = models.ManyToManyField(Label, through="RoleLabel", related_name="roles")
 
     class Meta:

@@ -1,11 +1,21 @@
 from django.db.models import Count, Q, QuerySet
 
-from annotate.models import Job, Label, Project, ProposedTerm, Term
+from annotate.models import Job, Label, Project, ProposedTerm, StoredSpan, Term
+from annotate.queries.encoders import features
 from extraction.document import normalised
+from extraction.tagging.kinds import FEW_SPANS
 
 
 def with_term_counts(project: Project) -> QuerySet[Label]:
     return project.labels.annotate(term_count=Count("terms", filter=Q(terms__is_refused=False))).order_by("pk")
+
+
+def unknown_labels(project: Project) -> list[Label]:
+    """Those that have few spans, and that neither the pretrained tagger nor the rule for noun phrases fills."""
+    labels = project.labels.filter(is_phrase=False)
+    labels = labels.filter(kind="") if features(project).has_general else labels
+    spans = StoredSpan.objects.filter(sheet__annotator=None)
+    return [label for label in labels if not spans.filter(label=label)[FEW_SPANS - 1 : FEW_SPANS].exists()]
 
 
 def terms(label: Label, search: str = "") -> QuerySet[Term]:

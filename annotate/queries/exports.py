@@ -11,15 +11,19 @@ from django.db.models import Q
 from django.utils.text import slugify
 
 from annotate.models import Fact, FactVerdict, Project, RelationRejection, RelationType, Sheet, User
+from annotate.models.facts import fact_key
 from annotate.queries import facts, schema
+from annotate.queries.curation import audit_progress
 from annotate.queries.documents import among, in_chunks, load, with_suggestions
 from annotate.queries.names import Names
 from extraction.batches import in_batches
 from extraction.document import Document, Element, RejectedRelation
+from extraction.errors import InputError
 from extraction.formats import facts as facts_format
 from extraction.formats import spreadsheets, writing
 from extraction.formats.catalogue import FORMATS
 from extraction.formats.losses import Writing
+from extraction.relations.facts import WORTH_REVIEWING
 
 _CHUNK = 2_000_000  # characters
 
@@ -132,10 +136,10 @@ def _details(sheet_ids: list[int]) -> dict[int, dict[str, Any]]:
     return details
 
 
-def fact_table(type: RelationType, format: str, *, with_unreviewed: bool = True, for_excel: bool = False) -> Download:
-    """Seeds and accepted facts, then the unreviewed ones, best first. Rejected facts are left out."""
+def fact_table(type: RelationType, format: str, *, unreviewed: str = "all", for_excel: bool = False) -> Download:
+    """Seeds and accepted facts, then `all` unreviewed ones, the `audited` ones or `none`, best first."""
     losses: Counter[str] = Counter()
-    table = facts_format.table_of([role.name for role in type.roles.all()], _rows(type, with_unreviewed))
+    table = facts_format.table_of([role.name for role in type.roles.all()], _rows(type, _unreviewed(type, unreviewed)))
     chunks = _marked(writing.as_bytes(spreadsheets.WRITERS[format](table, losses)), format, for_excel)
     return Download(f"{type.project.slug}-{slugify(type.name, allow_unicode=True)}.{format}", chunks, losses)
 
@@ -145,9 +149,25 @@ def _marked(chunks: Iterator[bytes], format: str, for_excel: bool) -> Iterator[b
     return chain([BOM_UTF8], chunks) if for_excel and format == "csv" else chunks
 
 
-def _rows(type: RelationType, with_unreviewed: bool) -> Iterator[facts_format.FactRow]:
-    # Found facts are read first, so that one which is judged meanwhile is neither lost nor written twice.
-    found = list(type.facts.order_by("-probability", "pk")) if with_unreviewed else []
+def _unreviewed(type: RelationType, which: str) -> list[Fact]:
+    if which != "audited":
+        return (
+            list(type.facts.filter(probability__gte=WORTH_REVIEWING).order_by("-probability", "pk"))
+            if which == "all"
+            else []
+        )
+    if not (progress := audit_progress(type)) or not progress.precision:
+        raise InputError("No audit of these facts is finished.")
+    rows = {fact.key: fact for fact in type.facts.all()}
+    audited = []
+    for values, probability in sorted(progress.audit.facts, key=lambda own: -own[1]):
+        audited.append(fact := rows.get(fact_key(type, values)) or Fact(**Fact.columns(type, values), documents=0))
+        fact.probability = probability
+    return audited
+
+
+def _rows(type: RelationType, found: list[Fact]) -> Iterator[facts_format.FactRow]:
+    """The found facts have been read first, so one that is judged meanwhile is neither lost nor written twice."""
     verdicts = list(type.verdicts.order_by("pk"))
     judged = {verdict.key for verdict in verdicts}
     true = [verdict for verdict in verdicts if verdict.status != FactVerdict.Status.REJECTED]

@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from annotate.models import Evidence, Fact, FactVerdict, RelationType, StoredDocument
-from extraction.document import page_at
+from extraction.document import normalised, page_at
+from extraction.relations.facts import WORTH_REVIEWING
 
 UNREVIEWED = "unreviewed"
+SORTS = [f"{sign}{name}" for name in ("probability", "documents", "first", "second") for sign in ("", "-")]
 
 
 class Quote(NamedTuple):
@@ -18,6 +22,8 @@ class Quote(NamedTuple):
     public_id: str
     offset: int
     page: int | None
+    places: list[list[int]]
+    doubt: str
 
     @property
     def text(self) -> str:
@@ -31,12 +37,43 @@ class FactView(NamedTuple):
     probability: float
     documents: int
     quotes: list[Quote]
+    conflicts: bool = False
+    doubt: str = ""
+    wording: str = ""
+    grounds: Sequence[Sequence[str]] = ()
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which facts a table shows, and in what order."""
+
+    status: str = UNREVIEWED
+    search: str = ""
+    least: int = 0  # percent
+    flag: str = ""  # conflicts or doubt
+    sort: str = ""
 
 
 def with_status(type: RelationType, status: str) -> QuerySet[Any]:
     if status == UNREVIEWED:
-        return type.facts.exclude(key__in=type.verdicts.values("key")).order_by("-probability", "pk")
+        listed = type.facts.filter(probability__gte=WORTH_REVIEWING)
+        return listed.exclude(key__in=type.verdicts.values("key")).order_by("-probability", "pk")
     return type.verdicts.filter(status=status).order_by("pk" if status == FactVerdict.Status.SEED else "-pk")
+
+
+def matching(type: RelationType, wanted: Wanted) -> QuerySet[Any]:
+    rows = with_status(type, wanted.status)
+    if wanted.status != UNREVIEWED:
+        found = type.facts.filter(key=OuterRef("key"))
+        defaults = {"probability": 0.0, "documents": 0, "conflicts": False, "doubt": ""}
+        rows = rows.alias(
+            **{name: Coalesce(Subquery(found.values(name)), Value(own)) for name, own in defaults.items()}
+        )
+    for word in normalised(wanted.search).split()[:10]:
+        rows = rows.filter(Q(first__contains=word) | Q(second__contains=word))
+    rows = rows.filter(probability__gte=wanted.least / 100) if wanted.least else rows
+    rows = rows.filter({"conflicts": Q(conflicts=True), "doubt": ~Q(doubt="")}.get(wanted.flag, Q()))
+    return rows.order_by(wanted.sort, "-probability", "pk") if wanted.sort else rows
 
 
 def counts(type: RelationType) -> dict[str, int]:
@@ -53,7 +90,8 @@ def describe(type: RelationType, rows: Sequence[Fact | FactVerdict], quotes: int
         fact = row if isinstance(row, Fact) else found.get(row.key)
         status = row.status if isinstance(row, FactVerdict) else UNREVIEWED
         numbers = (fact.probability, fact.documents, evidence.get(fact.pk, [])) if fact else (0.0, 0, [])
-        views.append(FactView(row.key, row.values, status, *numbers))
+        why = (fact.conflicts, fact.doubt, fact.wording, fact.grounds) if fact else ()
+        views.append(FactView(row.key, row.values, status, *numbers, *why))
     return views
 
 
@@ -68,7 +106,15 @@ def _quotes(type: RelationType, fact_ids: list[int], most: int) -> dict[int, lis
     for document, public_id, page_starts, text in documents.iterator(chunk_size=20):
         for evidence in by_document[document]:
             offset = min(evidence.places)[0]
-            quote = Quote(_pieces(text, evidence, colours), document, public_id, offset, page_at(page_starts, offset))
+            quote = Quote(
+                _pieces(text, evidence, colours),
+                document,
+                public_id,
+                offset,
+                page_at(page_starts, offset),
+                evidence.places,
+                evidence.doubt,
+            )
             found.append((evidence.rank, evidence.fact_id, quote))
     quotes: dict[int, list[Quote]] = defaultdict(list)
     for _, fact, quote in sorted(found, key=lambda row: row[0]):

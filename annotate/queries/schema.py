@@ -3,6 +3,8 @@
 from typing import Any
 
 from annotate.models import Project, RelationType
+from annotate.queries.knowledge import rivals_of
+from extraction.relations.facts import DEFAULT
 
 
 def of(project: Project) -> dict[str, list[Any]]:
@@ -19,3 +21,17 @@ def relation_type(type: RelationType) -> dict[str, Any]:
         for role in type.roles.all()
     ]
     return {"name": type.name, "is_symmetric": type.is_symmetric, "roles": roles}
+
+
+def with_constraints(type: RelationType) -> dict[str, Any]:
+    """A relation type, and how its facts are found, as far as that is not as usual."""
+    described = relation_type(type)
+    for own, role in zip(described["roles"], type.roles.all(), strict=True):
+        takes_phrases = any(label.is_phrase for label in role.labels.all())
+        own |= _set({"least": role.least, "most": role.most, "takes_phrases": takes_phrases or None})
+    rivals = [own.name for own in rivals_of(type)]
+    return described | _set({"method": None if type.method == DEFAULT else type.method, "rivals": rivals or None})
+
+
+def _set(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}

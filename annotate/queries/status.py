@@ -12,9 +12,9 @@ from annotate.models.jobs import QUEUES, SILENCE, JobQuerySet
 
 _DOING = {
     "import": "Importing…",
-    "bootstrap": "Finding facts…",
+    **dict.fromkeys(["bootstrap", "explore"], "Finding facts…"),
     "download": "Downloading…",
-    **dict.fromkeys(["read", "encode", "sweep"], "Reading…"),
+    **dict.fromkeys(["read", "encode", "sweep", "refine"], "Reading…"),
 }
 
 

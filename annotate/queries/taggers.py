@@ -1,6 +1,6 @@
 """A project's models, used on text that is not in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 from django.core.files.storage import default_storage
 
-from annotate.models import ModelVersion, Project, StoredPatterns
+from annotate.models import ModelVersion, Project, RelationType, Search
 from annotate.models.facts import fact_key
 from annotate.queries import facts, knowledge
 from annotate.queries.labels import heirs, with_current_labels
 from extraction.document import Document
 from extraction.errors import InputError
-from extraction.relations import snowball
+from extraction.relations import ranking
 from extraction.relations.candidates import Candidates
+from extraction.relations.facts import WORTH_REVIEWING
+from extraction.relations.fillers import with_noun_phrases
 from extraction.relations.patterns import Patterns
+from extraction.relations.ranking import Finding
 from extraction.tagging import model_file
 from extraction.tagging.crf import Crf
 from extraction.tagging.model import Model
@@ -77,26 +80,37 @@ def tagged(project: Project, texts: Sequence[str]) -> list[Document]:
 def facts_in(project: Project, documents: Sequence[Document]) -> list[dict[str, Any]]:
     """In tagged documents, for each relation type that has patterns; best first, with people's verdicts."""
     found: list[dict[str, Any]] = []
-    for stored in StoredPatterns.objects.filter(type__project=project).select_related("type"):
-        type, roles = stored.type, knowledge.roles_of(stored.type)
-        if len(roles) != 2:
-            continue
-        candidates = Candidates(roles, type.is_symmetric, project.language)
-        candidates.add(documents)
-        findings = snowball.apply(Patterns.from_bytes(bytes(stored.arrays)), candidates, knowledge.verdicts_on(type))
-        names, verdicts = [role.name for role in type.roles.all()], dict(type.verdicts.values_list("key", "status"))
-        for identity, probability, evidence in findings:
-            if probability >= snowball.WORTH_REVIEWING:
-                quotes = [
-                    {
-                        "text": int(pair.document),
-                        "quote": documents[int(pair.document)].text[slice(*pair.quoted())].strip(),
-                        "offsets": {name: span[:2] for name, span in zip(names, pair.spans, strict=True)},
-                    }
-                    for pair, _ in evidence
-                ]
-                values = dict(zip(names, evidence[0][0].values, strict=True))
-                status = verdicts.get(fact_key(type, identity), facts.UNREVIEWED)
-                fact = {"relation": type.name, "values": values, "probability": round(probability, 3), "status": status}
-                found.append(fact | {"evidence": quotes})
+    for search in Search.objects.filter(type__project=project, arrays__isnull=False).select_related("type"):
+        type, learned = search.type, Patterns.from_bytes(bytes(search.arrays or b""))
+        candidates, label = (
+            Candidates(knowledge.roles_of(type), type.is_symmetric, project.language),
+            knowledge.phrase_label(type),
+        )
+        candidates.add([with_noun_phrases(own, label) for own in documents] if label else documents)
+        if (pool := candidates.pool([learned.rarities] * 2)) and learned.spelling < len(pool.contexts):
+            ranked = ranking.apply(learned, pool, knowledge.verdicts_on(type))
+            listed = ranked.order[ranked.probabilities[ranked.order] >= WORTH_REVIEWING]
+            found += _described(type, ranked.findings(listed), documents)
     return sorted(found, key=lambda fact: -fact["probability"])
+
+
+def _described(
+    type: RelationType, findings: Iterable[Finding], documents: Sequence[Document]
+) -> Iterator[dict[str, Any]]:
+    names, verdicts = [role.name for role in type.roles.all()], dict(type.verdicts.values_list("key", "status"))
+    for finding in findings:
+        quotes = [
+            {
+                "text": int(pair.document),
+                "quote": documents[int(pair.document)].text[slice(*pair.quoted())].strip(),
+                "offsets": {name: span[:2] for name, span in zip(names, pair.spans, strict=True)},
+            }
+            for pair, _ in finding.evidence
+        ]
+        yield {
+            "relation": type.name,
+            "values": dict(zip(names, finding.values, strict=True)),
+            "probability": round(finding.probability, 3),
+            "status": verdicts.get(fact_key(type, finding.values), facts.UNREVIEWED),
+            "evidence": quotes,
+        }

@@ -1,11 +1,12 @@
-"""The geometry of the Models tab's charts. Templates draw them, as SVG."""
+"""The geometry of the charts. Templates draw them, as SVG."""
 
+from collections.abc import Sequence
 from math import log, sqrt
 from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
 
-from annotate.models import Label
+from annotate.models import Label, Tally
 from annotate.queries.quality import Quality
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 384, 12, 192  # in a box of 400 by 236
@@ -56,6 +57,22 @@ def learning_curve(quality: Quality) -> Chart | None:
     band = [*(point(size, own.most) for size, own in curve), *(point(size, own.least) for size, own in curve[::-1])]
     ticks = [Point(own.x, BOTTOM, f"{size:,}") for own, (size, _) in zip(points, curve, strict=True)]
     return Chart(points, band, ticks, _percents(lowest, 20 if lowest < 60 else 10))
+
+
+def rounds(tallies: Sequence[Tally]) -> Chart | None:
+    """The known facts, with a band for the likely ones above them."""
+    if len(tallies) < 2:
+        return None
+    width, step = tallies[-1].verdicts, max(-(-max(own.true + own.likely for own in tallies) // 20) * 5, 1)
+
+    def point(tally: Tally, count: int) -> Point:
+        title = f"{tally.true:,} known and {tally.likely:,} likely at verdict {tally.verdicts:,}"
+        return Point(_x(tally.verdicts / width), _y(count / step / 4), title, 3.5 if len(tallies) < 30 else 0)
+
+    points = [point(own, own.true) for own in tallies]
+    across = [Point(_x(own / width), BOTTOM, f"{own:,}") for own in sorted({0, width // 2, width})]
+    up = [Point(LEFT, _y(own / 4), f"{own * step:,}") for own in range(5)]
+    return Chart(points, [*points, *(point(own, own.true + own.likely) for own in tallies[::-1])], across, up)
 
 
 def reliability(quality: Quality) -> Chart:

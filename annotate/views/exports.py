@@ -46,10 +46,9 @@ def annotations(request: HttpRequest, project: Project) -> HttpResponseBase:
 @project_view(get=Rank.VIEWER)
 def facts(request: HttpRequest, project: Project, type_id: int) -> HttpResponseBase:
     type, format = get_object_or_404(project.relation_types, pk=type_id), request.GET.get("to")
-    unreviewed = "reviewed" not in request.GET
-    return send(
-        exports.fact_table(type, "xlsx" if format == "xlsx" else "csv", with_unreviewed=unreviewed, for_excel=True)
-    )
+    unreviewed = "none" if "reviewed" in request.GET else "audited" if "audited" in request.GET else "all"
+    format = "xlsx" if format == "xlsx" else "csv"
+    return _sent(request, project, lambda: exports.fact_table(type, format, unreviewed=unreviewed, for_excel=True))
 
 
 @project_view(get=Rank.VIEWER)

@@ -1,8 +1,13 @@
+import json
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.template import Library
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
+
+from extraction.relations.wordings import parts_of
 
 register = Library()
 
@@ -32,3 +37,13 @@ def figure(value: float | None) -> str:
 @register.filter
 def points(share: float, decimals: int = 1) -> str:
     return f"{100 * share:.{decimals}f}"
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return json.dumps(value)
+
+
+@register.filter
+def reading(wording: str, roles: Sequence[Any]) -> tuple[Any, str, Any]:
+    return parts_of(wording, roles)

@@ -1,18 +1,34 @@
-"""Pairs of spans in one sentence that could be a relation, with the words around them."""
+"""Finds the pairs of spans in one sentence that could be a relation."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
-from extraction.document import Document, normalised
-from extraction.relations.contexts import Rarities, context_counts, weighted
-from extraction.relations.facts import Identity, Occurrence, Pair, Role, identity_of
+from extraction.document import Document, Span, normalised
+from extraction.relations import doubts
+from extraction.relations.contexts import Rarities, context_counts, spellings, weighted
+from extraction.relations.facts import Identity, Role
+from extraction.relations.layout import Layout
+from extraction.relations.pool import BACKGROUND, Pool, sampled
+from extraction.relations.wordings import wording_of
 from extraction.text.sentences import by_sentence
 
 # A pair is at most this many spans apart, or a long list would give a number of pairs that grows with its square.
 REACH = 30
+
+
+class _Found(NamedTuple):
+    first: Span
+    second: Span
+    sentence: tuple[int, int]
+    identity: Identity
+    wording: str
+    is_stated: bool = False
 
 
 @dataclass
@@ -23,64 +39,113 @@ class Candidates:
     is_symmetric: bool = False
     language: str = "en"
     stated_as: str | None = None  # the documents' relations with this label are pairs too, however far apart
-    stated: set[Occurrence] = field(default_factory=set)
-    pairs: list[Pair] = field(default_factory=list)
-    facts: dict[Identity, int] = field(default_factory=dict)
-    _counts: list[sparse.csr_array] = field(default_factory=list)
+    _facts: dict[Identity, int] = field(default_factory=dict)
+    _values: list[tuple[str, ...]] = field(default_factory=list)
+    _labels: dict[str, int] = field(default_factory=dict)
+    _wordings: dict[str, int] = field(default_factory=dict)
+    _columns: dict[str, list[np.ndarray]] = field(default_factory=lambda: defaultdict(list))
+    _counts: list[list[sparse.csr_array]] = field(default_factory=list)
 
     def add(self, documents: Sequence[Document]) -> None:
-        """Each document needs an id. People's spans and suggestions count alike."""
-        found = [self._with_stated(document, self._pairs_in(document)) for document in documents]
-        self.pairs += [pair for pairs in found for pair in pairs]
-        if any(found):
-            with_pairs = [(document, pairs) for document, pairs in zip(documents, found, strict=True) if pairs]
-            self._counts.append(context_counts(with_pairs, has_order=not self.is_symmetric))
+        """Each document's id is a number. People's spans and suggestions count alike."""
+        found = [(own, pairs) for own in documents if (pairs := self._with_stated(own, list(self._pairs_in(own))))]
+        if not found:
+            return
+        rows = np.array([self._row(text, own, pair) for text, (own, pairs) in enumerate(found) for pair in pairs])
+        layout = Layout.of([own for own, _ in found], rows[:, [0, 1, 2, 3, 4, 6, 7]].astype(np.int32))
+        self._counts.append(
+            [context_counts(layout, words, not self.is_symmetric) for words in spellings(layout.batch, self.language)]
+        )
+        near = (
+            np.maximum(layout.earlier[0] - doubts.BEFORE, layout.sentence[0]),
+            np.minimum(layout.later[1] + doubts.AFTER, layout.sentence[1]),
+        )
+        is_complete = np.array([self.stated_as in (own.complete_relations or ()) for own, _ in found])[rows[:, 0]]
+        chances = [
+            [1 if own.probability is None else own.probability for own in pair[:2]]
+            for _, pairs in found
+            for pair in pairs
+        ]
+        columns = {
+            "documents": np.array([int(own.id or 0) for own, _ in found])[rows[:, 0]],
+            "sentences": rows[:, 1:3].astype(np.int32),
+            "places": rows[:, 3:9].reshape(-1, 2, 3).astype(np.int32),
+            "fact_of": rows[:, 9],
+            "wording_of": rows[:, 10],
+            "is_stated": rows[:, 11] == 1,
+            "is_complete": is_complete,
+            "shapes": layout.shapes(self.roles),
+            "trust": np.sqrt(np.prod(chances, axis=1)).astype(np.float32),
+            "doubts": doubts.doubts_of(layout.batch, *near, layout.is_name) * self.language.lower().startswith("en"),
+        }
+        for name, column in columns.items():
+            self._columns[name].append(column)
 
-    def contexts(self, rarities: Rarities | None = None) -> tuple[sparse.csr_array, Rarities]:
-        """A unit vector per pair, and the terms that its columns stand for."""
-        return weighted(sparse.vstack(self._counts, format="csr"), rarities)
+    def pool(self, rarities: Sequence[Rarities | None] = (None, None)) -> Pool | None:
+        """None if there is no pair. With `rarities`, terms are as rare as they were in another corpus."""
+        if not self._counts:
+            return None
+        columns = {name: np.concatenate(parts) for name, parts in self._columns.items()}
+        pairs = np.arange(len(columns["fact_of"]))
+        counts = (sparse.vstack(own, format="csr") for own in zip(*self._counts, strict=True))
+        return Pool(
+            self.roles,
+            self.is_symmetric,
+            list(self._facts),
+            self._values,
+            list(self._labels),
+            list(self._wordings),
+            list(map(weighted, counts, rarities)),
+            is_background=np.isin(pairs, sampled(pairs, BACKGROUND)),
+            states=np.empty((len(pairs), 0), np.int8),
+            **columns,
+        )
 
-    def _with_stated(self, document: Document, pairs: list[Pair]) -> list[Pair]:
+    def _row(self, text: int, document: Document, pair: _Found) -> tuple[int, ...]:
+        first, second, sentence, identity, wording, is_stated = pair
+        if (fact := self._facts.setdefault(identity, len(self._facts))) == len(self._values):
+            self._values.append(tuple(" ".join(document.text[own.start : own.end].split()) for own in (first, second)))
+        labels, wordings = self._labels, self._wordings
+        places = (part for own in (first, second) for part in (*own[:2], labels.setdefault(own.label, len(labels))))
+        return text, *sentence, *places, fact, wordings.setdefault(wording, len(wordings)), is_stated
+
+    def _identity(self, first: str, second: str) -> Identity:
+        return (second, first) if self.is_symmetric and second < first else (first, second)
+
+    def _with_stated(self, document: Document, pairs: list[_Found]) -> list[_Found]:
         linked = [
             (document.spans[i], document.spans[j])
             for label, args, *_ in document.relations
             if label == self.stated_as
             for i, j in product(*(args.get(role.name, ()) for role in self.roles))
         ]
-        found = {(pair.spans[0].place, pair.spans[1].place) for pair in pairs} if linked else set()
+        if not linked:
+            return pairs
+        found, text = {(pair.first.place, pair.second.place): pair for pair in pairs}, document.text
         for first, second in linked:
             places = first.place, second.place
-            self.stated.add((str(document.id), *places))
-            if places not in found and not (self.is_symmetric and places[::-1] in found):
-                values = document.text[first.start : first.end], document.text[second.start : second.end]
-                fact = self.facts.setdefault(identity_of(values, self.is_symmetric), len(self.facts))
-                reach = min(first.start, second.start), max(first.end, second.end)
-                pairs.append(Pair(str(document.id), (first, second), values, reach, fact))
-        return pairs
+            places = places[::-1] if self.is_symmetric and places[::-1] in found else places
+            identity = self._identity(*(normalised(text[own.start : own.end]) for own in (first, second)))
+            reach = min(first.start, second.start), max(first.end, second.end)
+            apart = _Found(first, second, reach, identity, wording_of(text, first, second, (), not self.is_symmetric))
+            found[places] = found.get(places, apart)._replace(is_stated=True)
+        return list(found.values())
 
-    def _pairs_in(self, document: Document) -> list[Pair]:
-        first_labels, second_labels = (role.labels for role in self.roles)
-        fillers = [
-            span
-            for span in document.spans + document.suggestions
-            if span.label in first_labels or span.label in second_labels
-        ]
-        pairs = []
-        for start, end, spans in by_sentence(document.text, fillers, self.language) if len(fillers) > 1 else ():
-            values = [document.text[span.start : span.end] for span in spans]
-            names = [normalised(value) for value in values]
-            for i, first in enumerate(spans):
-                if first.label not in first_labels:
-                    continue
+    def _pairs_in(self, document: Document) -> Iterator[_Found]:
+        (first_labels, second_labels), text = (role.labels for role in self.roles), document.text
+        every = document.spans + document.suggestions
+        if sum(span.label in first_labels or span.label in second_labels for span in every) < 2:
+            return
+        for start, end, spans in by_sentence(text, every, self.language):
+            firsts, seconds = ([i for i, own in enumerate(spans) if own.label in role.labels] for role in self.roles)
+            names = {i: normalised(text[spans[i].start : spans[i].end]) for i in {*firsts, *seconds}} if seconds else {}
+            for i in firsts if seconds else ():
+                first = spans[i]
                 for j in range(max(i - REACH, 0), min(i + REACH + 1, len(spans))):
                     second = spans[j]
                     if second.label not in second_labels or names[i] == names[j] or first.overlaps(second):
                         continue
-                    identity = names[i], names[j]
-                    if self.is_symmetric:
-                        if j < i and second.label in first_labels and first.label in second_labels:
-                            continue  # already found the other way round
-                        identity = min(identity), max(identity)
-                    fact = self.facts.setdefault(identity, len(self.facts))
-                    pairs.append(Pair(str(document.id), (first, second), (values[i], values[j]), (start, end), fact))
-        return pairs
+                    if self.is_symmetric and j < i and second.label in first_labels and first.label in second_labels:
+                        continue  # already found the other way round
+                    wording = wording_of(text, first, second, spans[min(i, j) + 1 : max(i, j)], not self.is_symmetric)
+                    yield _Found(first, second, (start, end), self._identity(names[i], names[j]), wording)

@@ -1,16 +1,16 @@
 """A pair's context as a vector: the words left of it, between its spans, and right of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+import Stemmer
 from numpy.typing import NDArray
 from scipy import sparse
 
-from extraction.document import Document
 from extraction.kernels import Ints, Keys
-from extraction.relations.facts import Pair
+from extraction.relations.layout import Layout, spread
 from extraction.text.tokens import LOWER, Batch
 
 LEFT, MIDDLE, RIGHT = range(3)
@@ -20,19 +20,23 @@ LONGEST_MIDDLE = 40  # of a longer one, only the two ends count
 _PART_BITS = 20
 
 
-def context_counts(found: Sequence[tuple[Document, Sequence[Pair]]], has_order: bool) -> sparse.csr_array:
+def spellings(batch: Batch, language: str) -> Iterator[Keys]:
+    """Each token in lower case and then, if the language has a stemmer, its stem."""
+    yield (words := batch.attributes[:, LOWER])
+    try:
+        stemmer = Stemmer.Stemmer(language.lower()[:2], 0)
+    except KeyError:
+        return
+    _, tokens, numbers = np.unique(words, return_index=True, return_inverse=True)
+    text, offsets = "\n".join(batch.texts), zip(batch.starts[tokens].tolist(), batch.ends[tokens].tolist(), strict=True)
+    stems = stemmer.stemWords([text[start:end].lower() for start, end in offsets])
+    yield np.array([crc32(stem.encode()) << 32 for stem in stems], np.uint64)[numbers]
+
+
+def context_counts(layout: Layout, words: Keys, has_order: bool) -> sparse.csr_array:
     """(pairs, terms). With `has_order`, pairs whose roles come in opposite orders share no term."""
-    batch = Batch.of([document.text for document, _ in found])
-    words, position = _words_with_labels(batch, [document for document, _ in found])
-    offsets = [
-        (text, *pair.sentence, *pair.spans[0][:2], *pair.spans[1][:2])
-        for text, (_, pairs) in enumerate(found)
-        for pair in pairs
-    ]
-    texts, *columns = np.array(offsets, np.int32).T
-    sentence, first, second = (position[np.array(batch.tokens_under(texts, *columns[i : i + 2]))] for i in (0, 2, 4))
-    is_reversed = columns[4] < columns[2]
-    earlier, later = np.where(is_reversed, second, first), np.where(is_reversed, first, second)
+    words, position = layout.with_labels(words)
+    sentence, earlier, later = (position[own] for own in (layout.sentence, layout.earlier, layout.later))
     gap_start, gap_end = earlier[1], np.maximum(later[0], earlier[1])
     halfway = np.minimum(gap_start + LONGEST_MIDDLE // 2, gap_end)
     bigrams = words * np.uint64(31) + np.roll(words, -1)
@@ -47,12 +51,14 @@ def context_counts(found: Sequence[tuple[Document, Sequence[Pair]]], has_order: 
     ]
     rows, terms = [], []
     for part, keys, starts, ends in ranges:
-        owners, tokens = _spread(starts, ends)
-        term = ((keys[tokens] >> np.uint64(64 - _PART_BITS)).astype(np.int32)) ^ (is_reversed[owners] & has_order)
+        owners, tokens = spread(starts, ends)
+        term = ((keys[tokens] >> np.uint64(64 - _PART_BITS)).astype(np.int32)) ^ (
+            layout.is_reversed[owners] & has_order
+        )
         rows.append(owners)
         terms.append(term + (part << _PART_BITS))
     where = np.concatenate(rows), np.concatenate(terms)
-    return sparse.csr_array((np.ones(len(where[0]), np.float32), where), shape=(len(offsets), 3 << _PART_BITS))
+    return sparse.csr_array((np.ones(len(where[0]), np.float32), where), shape=(len(gap_start), 3 << _PART_BITS))
 
 
 class Rarities(NamedTuple):
@@ -65,7 +71,12 @@ class Rarities(NamedTuple):
         return np.where(self.terms[positions] == terms, positions, -1)
 
 
-def weighted(counts: sparse.csr_array, known: Rarities | None = None) -> tuple[sparse.csr_array, Rarities]:
+class Contexts(NamedTuple):
+    vectors: sparse.csr_array  # a unit vector for each pair
+    rarities: Rarities  # the terms that its columns stand for
+
+
+def weighted(counts: sparse.csr_array, known: Rarities | None = None) -> Contexts:
     """Rare terms count for more. A dot product of two rows is then the weighted sum of their parts' cosines.
 
     With `known`, terms are as rare as they were in another corpus.
@@ -79,28 +90,7 @@ def weighted(counts: sparse.csr_array, known: Rarities | None = None) -> tuple[s
     values *= np.sqrt(PART_WEIGHTS[parts] / np.bincount(3 * rows + parts, values**2)[3 * rows + parts])
     values /= np.sqrt(np.bincount(rows, values**2))[rows]
     shape = counts.shape[0], len(used)
-    return sparse.csr_array((values.astype(np.float32), terms, counts.indptr), shape=shape), Rarities(used, weights)
-
-
-def _words_with_labels(batch: Batch, documents: Sequence[Document]) -> tuple[Keys, Ints]:
-    """The words with each span shrunk to its label, so that patterns hold no names, and where each token went."""
-    spans = [
-        (text, span.start, span.end, crc32(span.label.encode()))
-        for text, document in enumerate(documents)
-        for span in document.spans + document.suggestions
-    ]
-    texts, starts, ends, labels = np.array(spans).T
-    firsts, stops = batch.tokens_under(texts, starts, ends)
-    has_tokens = firsts < stops
-    words, is_kept = batch.attributes[:, LOWER].copy(), np.ones(len(batch), np.bool_)
-    is_kept[_spread(firsts + 1, stops)[1]] = False
-    is_kept[firsts[has_tokens]] = True
-    words[firsts[has_tokens]] = labels[has_tokens].astype(np.uint64) << np.uint64(32)
-    return words[is_kept], np.append(0, np.cumsum(is_kept))
-
-
-def _spread(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Every number in these half-open ranges, and which range it is from."""
-    lengths = np.maximum(ends - starts, 0)
-    owners = np.repeat(np.arange(len(starts), dtype=np.int32), lengths)
-    return owners, np.arange(len(owners), dtype=np.int32) + (starts + lengths - np.cumsum(lengths))[owners]
+    vectors = sparse.csr_array(
+        (values.astype(np.float32), terms.astype(np.int32), counts.indptr.astype(np.int32)), shape
+    )
+    return Contexts(vectors, Rarities(used, weights))

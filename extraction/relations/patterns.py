@@ -1,28 +1,23 @@
-"""Snowball's patterns: centroids of known facts' contexts, and how far each can be trusted."""
+"""Snowball's patterns: filtered centroids of known facts' contexts."""
 
 from dataclasses import dataclass
 from io import BytesIO
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from extraction.kernels import Flags
 from extraction.relations.contexts import Rarities
+from extraction.relations.pool import Numbers, Positions
 
-# Similarities at which an example joins a cluster, a pair counts for or against a pattern, and a pair gets a score.
-JOINS_CLUSTER, MATCHES, RESEMBLES = 0.45, 0.4, 0.1
-UNKNOWN = 0.02  # of a wrong fact. Without it, a pattern as vague as "and" would look perfect until someone objects.
-DOUBT = 0.3  # wrong facts that every pattern starts with
-
-Numbers = NDArray[np.float64]
-Positions = NDArray[np.intp]
+RESEMBLES = 0.1  # the least similarity at which a pair gets a score
+FAINT = 0.1  # of its strongest term: what a centroid drops
 
 
 @dataclass(frozen=True, eq=False)
 class Patterns:
     """All that it takes to score pairs in new text."""
 
+    spelling: int  # which of a pool's contexts they are made of
     rarities: Rarities
     centroids: sparse.csr_array  # (patterns, terms)
     confidence: Numbers
@@ -37,32 +32,44 @@ class Patterns:
 
     def to_bytes(self) -> bytes:
         centroids = self.centroids.data, self.centroids.indices, self.centroids.indptr
-        np.savez(file := BytesIO(), *self.rarities, *centroids, self.confidence)
+        np.savez(file := BytesIO(), self.spelling, *self.rarities, *centroids, self.confidence)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Patterns":
-        terms, weights, *centroids, confidence = np.load(BytesIO(content)).values()
-        return cls(
-            Rarities(terms, weights), sparse.csr_array(tuple(centroids), (len(confidence), len(terms))), confidence
-        )
+        spelling, terms, weights, *parts, confidence = np.load(BytesIO(content)).values()
+        centroids = sparse.csr_array(tuple(parts), (len(confidence), len(terms)))
+        return cls(int(spelling), Rarities(terms, weights), centroids, confidence)
 
 
-def cluster(examples: sparse.csr_array) -> sparse.csr_array:
-    """One pass: an example joins the cluster that it is most like on average. Returns the unit centroids."""
+def cluster(examples: sparse.csr_array, joins: float) -> tuple[sparse.csr_array, Positions]:
+    """One pass: an example joins the cluster that it is most like on average, if it is like enough.
+
+    Returns the unit centroids, and each example's cluster.
+    """
     likeness = (examples @ examples.T).toarray()
     clusters = np.zeros(len(likeness), np.intp)
     for example in range(1, len(likeness)):
         means = np.bincount(clusters[:example], likeness[example, :example]) / np.bincount(clusters[:example])
-        clusters[example] = means.argmax() if means.max() >= JOINS_CLUSTER else len(means)
-    centroids = _grouping(clusters) @ examples
-    return sparse.csr_array(centroids / np.sqrt(centroids.power(2).sum(axis=1))[:, None])
+        clusters[example] = means.argmax() if means.max() >= joins else len(means)
+    centroids = sparse.csr_array(grouping(clusters) @ examples)
+    rows = np.repeat(np.arange(centroids.shape[0]), np.diff(centroids.indptr))
+    centroids.data *= centroids.data >= FAINT * greatest(rows, centroids.data, centroids.shape[0])[rows]
+    centroids.data /= np.sqrt(np.bincount(rows, centroids.data**2))[rows].astype(np.float32)
+    centroids.eliminate_zeros()
+    return centroids, clusters
 
 
-def _grouping(groups: Positions) -> sparse.csr_array:
+def grouping(groups: Positions, count: int = 0) -> sparse.csr_array:
     """(groups, members): multiplying by it sums each group's rows."""
-    shape = groups.max(initial=-1) + 1, len(groups)
+    shape = count or groups.max(initial=-1) + 1, len(groups)
     return sparse.csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))), shape=shape)
+
+
+def greatest(groups: np.ndarray, values: np.ndarray, count: int, least: float = 0) -> Numbers:
+    found = np.full(count, least, float)
+    np.maximum.at(found, groups, values.astype(float))
+    return found
 
 
 def similarities(contexts: sparse.csr_array, patterns: sparse.csr_array) -> sparse.coo_array:
@@ -76,18 +83,10 @@ def similarities(contexts: sparse.csr_array, patterns: sparse.csr_array) -> spar
     return sparse.vstack(blocks, format="coo")
 
 
-def confidence(similarity: sparse.coo_array, fact_of: Positions, rightness: Numbers, is_wrong: Flags) -> Numbers:
-    """Each pattern's share of right facts among those that it matches."""
-    matched = similarity.data >= MATCHES
-    pairs, patterns = similarity.row[matched], similarity.col[matched].astype(np.intp)
-    _, once = np.unique((patterns * len(fact_of) + fact_of[pairs]) * 2 + is_wrong[pairs], return_index=True)
-    pairs, patterns = pairs[once], patterns[once]
-    against = np.where(is_wrong, 1, UNKNOWN * (rightness == 0))
-    right, wrong = (np.bincount(patterns, weights[pairs], similarity.shape[1]) for weights in (rightness, against))
-    return right / (right + wrong + DOUBT)
+def degrees_of_match(similarity: sparse.coo_array) -> Numbers:
+    matches = np.minimum(similarity.data, 1)
+    return matches * np.sqrt(matches)
 
 
 def best_match(similarity: sparse.coo_array, confidence: Numbers) -> Numbers:
-    evidence = np.zeros(similarity.shape[0])
-    np.maximum.at(evidence, similarity.row, confidence[similarity.col] * np.minimum(similarity.data, 1) ** 1.5)
-    return evidence
+    return greatest(similarity.row, confidence[similarity.col] * degrees_of_match(similarity), similarity.shape[0])

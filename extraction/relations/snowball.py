@@ -1,171 +1,131 @@
 """Snowball (Agichtein and Gravano, 2000): known facts give patterns, and patterns give more facts."""
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from extraction.kernels import Flags
 from extraction.relations import patterns
-from extraction.relations.candidates import Candidates
-from extraction.relations.facts import Identity, Occurrence, Pair
-from extraction.relations.patterns import Numbers, Patterns, Positions
+from extraction.relations.judgements import Judgements
+from extraction.relations.layout import TOKENS
+from extraction.relations.patterns import Patterns, greatest
+from extraction.relations.pool import Numbers, Pool, Positions, sampled
+from extraction.relations.scorers import SCORERS, Matches
 
-ROUNDS = 4
-MOST_EXAMPLES = 1_000  # clustered per round
+ROUNDS = 6
+MOST_EXAMPLES, EACH_FACT = 500, 3  # pairs that are clustered in a round
 PROMOTED = 0.75  # the probability at which a found fact teaches the next round,
 HEARSAY = 0.5  # and how much it then counts beside a person's word
+DRIFTED = 0.3  # new facts whose contexts are on average less like the first patterns than this have lost the subject
 SUREST = 0.999  # only a person is certain
-WORTH_REVIEWING = 0.1
-RIVAL = 0.25  # what is left of a fact's probability when it contradicts a true one
+JOINS, FOLDS, TRIED_ON = (0.3, 0.45, 0.2), 3, 2_000
+CLEARLY_BETTER = 0.1  # in the mean logarithm of the hidden facts' ranks
 
 
-@dataclass(frozen=True)
-class Knowledge:
-    """What people have said: of facts, that they are true or false; of sentences, that they do not say so."""
-
-    true: Collection[Identity] = ()
-    false: Collection[Identity] = ()
-    not_stated: Collection[Occurrence] = ()
-
-
-class Finding(NamedTuple):
-    identity: Identity
-    probability: float
-    evidence: list[tuple[Pair, float]]  # best first
-
-    @property
-    def documents(self) -> int:
-        return len({pair.document for pair, _ in self.evidence})
+class Settings(NamedTuple):
+    spelling: int = 0  # words or stems
+    joins: float = JOINS[0]  # the similarity at which an example joins a cluster
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
     number: int
-    patterns: Patterns | None
-    candidates: Candidates
+    patterns: Patterns
+    matches: Matches
     probabilities: Numbers  # (facts,) from patterns alone, whatever people said of the fact itself
-    evidence: Numbers  # (pairs,) how strongly each pair speaks for its fact
-    is_denied: Flags  # (pairs,)
+    wordings: list[int]  # of each pattern
+    grounds: list[frozenset[int]]  # the true facts that each pattern rests on, by way of promoted ones too
 
-    def ranked(self) -> Iterator[Finding]:
-        pairs, identities = self.candidates.pairs, list(self.candidates.facts)
-        by_fact: dict[int, list[tuple[Pair, float]]] = {}
-        for number in np.argsort(-self.evidence, kind="stable").tolist():
-            if not self.is_denied[number]:
-                by_fact.setdefault(pairs[number].fact, []).append((pairs[number], float(self.evidence[number])))
-        for fact in sorted(by_fact, key=lambda fact: -self.probabilities[fact]):
-            yield Finding(identities[fact], float(self.probabilities[fact]), by_fact[fact])
+    @cached_property
+    def pattern_of(self) -> Positions:
+        """Each pair's best pattern, or -1."""
+        similarity, found = self.matches.similarity, np.full(len(self.matches.pool), -1)
+        strengths = self.matches.confidence[similarity.col] * patterns.degrees_of_match(similarity)
+        is_best = strengths >= greatest(similarity.row, strengths, len(found))[similarity.row]
+        is_best &= similarity.data >= DRIFTED
+        found[similarity.row[is_best]] = similarity.col[is_best]
+        return found
 
 
-def bootstrap(candidates: Candidates, known: Knowledge) -> Iterator[Round]:
-    """Yields each round, until no fact is promoted. Where no known fact occurs, that is one round of no patterns."""
-    if not candidates.pairs:
-        yield Round(1, None, candidates, np.empty(0), np.empty(0), np.empty(0, np.bool_))
-        return
-    contexts, rarities = candidates.contexts()
-    sources = _sources(candidates, contexts)
-    fact_of = np.array([pair.fact for pair in candidates.pairs])
-    is_stated, is_denied = _pairs_among(candidates, candidates.stated), _pairs_among(candidates, known.not_stated)
-    is_denied &= ~is_stated
-    is_true, is_rejected = _facts_among(candidates, known.true), _facts_among(candidates, known.false)
-    is_true[fact_of[is_stated]] = True
-    is_true &= ~is_rejected
-    rivals = _rivals_of(candidates, [*known.true, *_identities(candidates, is_true)]) & ~is_true
-    is_wrong = (is_rejected | rivals)[fact_of] & ~is_stated | is_denied
-    trust = np.array([_trust_in_spans(pair) for pair in candidates.pairs]) * ~is_denied
-    belief = is_true.astype(float)
+def bootstrap(pool: Pool, said: Judgements, settings: Settings, scorer: str = "snowball") -> Iterator[Round]:
+    """Yields each round, until no fact is promoted or the new ones drift. None, if there is nothing to start from."""
+    contexts, rarities = pool.contexts[settings.spelling]
+    belief, grounds = (
+        said.is_true.astype(float),
+        {fact: frozenset([fact]) for fact in np.flatnonzero(said.is_true).tolist()},
+    )
+    approved = np.union1d(sampled(np.flatnonzero(said.is_approved), 50), _one_of_each_wording(pool, said.is_approved))
     for number in range(1, ROUNDS + 1):
-        rightness = belief[fact_of] * ~is_wrong
-        examples = np.argsort(-rightness, kind="stable")[: min(np.count_nonzero(rightness), MOST_EXAMPLES)]
-        centroids = patterns.cluster(contexts[examples])
-        similarity = patterns.similarities(contexts, centroids)
-        confidence = patterns.confidence(similarity, fact_of, rightness, is_wrong)
-        evidence = patterns.best_match(similarity, confidence) * trust
-        probabilities = _combined(evidence, fact_of, sources) * np.where(rivals, RIVAL, 1)
-        evidence[is_stated] = probabilities[fact_of[is_stated]] = 1
-        learned = Patterns(rarities, centroids, confidence) if len(confidence) else None
-        yield Round(number, learned, candidates, probabilities, evidence, is_denied)
-        promoted = _best_new(probabilities * (belief == 0) * ~is_rejected, int(np.count_nonzero(belief)))
-        if not len(promoted):
+        if not len(examples := np.union1d(_examples(pool, said, belief), approved)):
             return
-        belief[promoted] = HEARSAY * probabilities[promoted]
-
-
-def apply(learned: Patterns, candidates: Candidates, known: Knowledge) -> list[Finding]:
-    """What another corpus's patterns find among these candidates. Nothing is learned from them."""
-    if not candidates.pairs:
-        return []
-    contexts, rarities = candidates.contexts(learned.rarities)
-    similarity = patterns.similarities(contexts, learned.centroids_over(rarities))
-    evidence = patterns.best_match(similarity, learned.confidence) * [*map(_trust_in_spans, candidates.pairs)]
-    probabilities = _combined(
-        evidence, np.array([pair.fact for pair in candidates.pairs]), _sources(candidates, contexts)
-    )
-    probabilities *= np.where(_rivals_of(candidates, known.true) & ~_facts_among(candidates, known.true), RIVAL, 1)
-    return list(Round(0, learned, candidates, probabilities, evidence, np.zeros(len(evidence), np.bool_)).ranked())
-
-
-def _trust_in_spans(pair: Pair) -> float:
-    first, second = (1 if span.probability is None else span.probability for span in pair.spans)
-    return (first * second) ** 0.5
-
-
-def _facts_among(candidates: Candidates, identities: Collection[Identity]) -> Flags:
-    flags = np.zeros(len(candidates.facts), np.bool_)
-    flags[[candidates.facts[identity] for identity in identities if identity in candidates.facts]] = True
-    return flags
-
-
-def _identities(candidates: Candidates, flags: Flags) -> list[Identity]:
-    return [identity for identity, is_chosen in zip(candidates.facts, flags.tolist(), strict=True) if is_chosen]
-
-
-def _pairs_among(candidates: Candidates, occurrences: Collection[Occurrence]) -> Flags:
-    wanted = set(occurrences)
-    if candidates.is_symmetric:
-        wanted |= {(document, second, first) for document, first, second in wanted}
-    documents = {document for document, _, _ in wanted}
-    return np.array(
-        [
-            pair.document in documents and (pair.document, pair.spans[0].place, pair.spans[1].place) in wanted
-            for pair in candidates.pairs
+        centroids, clusters = patterns.cluster(contexts[examples], settings.joins)
+        members = [examples[clusters == own] for own in range(centroids.shape[0])]
+        wordings = [_wording(pool, said, own) for own in members]
+        is_approved = np.isin(wordings, pool.wording_of[approved])
+        matches = Matches(pool, said, belief, patterns.similarities(contexts, centroids), is_approved)
+        probabilities = np.minimum(SCORERS[scorer](matches), SUREST) * said.discounts
+        rests_on = [
+            frozenset().union(*(grounds.get(fact, ()) for fact in pool.fact_of[own].tolist())) for own in members
         ]
-    )
+        learned = Patterns(settings.spelling, rarities, centroids, matches.confidence)
+        yield (last := Round(number, learned, matches, probabilities, wordings, rests_on))
+        if number == 1:
+            likeness = greatest(pool.fact_of[matches.similarity.row], matches.similarity.data, len(belief))
+        promoted = _best_new(probabilities * (belief == 0) * ~said.is_false, int(np.count_nonzero(belief)))
+        if not len(promoted) or likeness[promoted].mean() < DRIFTED:
+            return
+        belief = belief.copy()
+        belief[promoted] = HEARSAY * probabilities[promoted]
+        for pair in np.flatnonzero(np.isin(pool.fact_of, promoted) & (last.pattern_of >= 0)).tolist():
+            fact = int(pool.fact_of[pair])
+            grounds[fact] = grounds.get(fact, frozenset()) | rests_on[last.pattern_of[pair]]
 
 
-def _rivals_of(candidates: Candidates, true: Collection[Identity]) -> Flags:
-    """Facts that share a key role's value with a true one."""
-    flags = np.zeros(len(candidates.facts), np.bool_)
-    for position, role in enumerate(candidates.roles):
-        if role.is_key:
-            # A symmetric fact's values are sorted, so the key can stand on either side.
-            sides = slice(0, 2) if candidates.is_symmetric else slice(position, position + 1)
-            settled = {value for identity in true for value in identity[sides]}
-            flags |= [not settled.isdisjoint(identity[sides]) for identity in candidates.facts]
-    return flags
+def chosen_settings(pool: Pool, said: Judgements) -> Settings:
+    """Those under which true facts that are hidden rank highest, if they are clearly better than the usual ones."""
+    examples = sampled(_examples(pool, said, said.is_true.astype(float)), 100)
+    facts, fact_of = np.unique(pool.fact_of[examples], return_inverse=True)
+    if len(facts) < 2 * FOLDS:
+        return Settings()
+    others = sampled(np.flatnonzero(~said.is_true[pool.fact_of]), TRIED_ON)
+
+    def loss(settings: Settings) -> float:
+        contexts, ranks = pool.contexts[settings.spelling].vectors[np.append(examples, others)], []
+        for fold in range(FOLDS):
+            is_hidden = fact_of % FOLDS == fold
+            centroids, _ = patterns.cluster(contexts[np.flatnonzero(~is_hidden)], settings.joins)
+            similarity = (contexts @ centroids.T).toarray()
+            vagueness = 1 + (similarity[len(examples) :] >= 0.4).sum(axis=0) * len(pool) / max(len(others), 1) / 50
+            scores = (similarity**1.5 / vagueness).max(axis=1)
+            hidden = greatest(fact_of, scores[: len(examples)], len(facts))[fold::FOLDS]
+            ranks += (scores[len(examples) :, None] >= hidden).sum(axis=0).tolist()
+        return float(np.log(10 + np.array(ranks)).mean()) - CLEARLY_BETTER * (settings == Settings())
+
+    return min((Settings(*own) for own in product(range(len(pool.contexts)), JOINS)), key=loss)
 
 
-def _sources(candidates: Candidates, contexts: sparse.csr_array) -> list[Positions]:
-    """Two numberings of the pairs. Those of one fact share a number if they share a sentence, or their wording."""
-    wordings = (contexts @ np.random.default_rng(0).random(contexts.shape[1])).tolist()
-    sentences = [(pair.document, pair.sentence) for pair in candidates.pairs]
-    numberings = []
-    for sources in (sentences, wordings):
-        numbers: dict[object, int] = {}
-        keys = zip((pair.fact for pair in candidates.pairs), sources, strict=True)
-        numberings.append(np.array([numbers.setdefault(key, len(numbers)) for key in keys]))
-    return numberings
+def _examples(pool: Pool, said: Judgements, belief: Numbers) -> Positions:
+    """The most believed pairs, nearest first. A fact gives only a few, as most sentences say other things of it."""
+    pairs = np.flatnonzero((belief[pool.fact_of] > 0) & ~said.is_wrong & ((pool.doubts < 2) | pool.is_stated))
+    pairs = pairs[np.lexsort((pool.shapes[pairs, TOKENS], ~pool.is_stated[pairs], pool.fact_of[pairs]))]
+    turns = np.arange(len(pairs)) - np.searchsorted(pool.fact_of[pairs], pool.fact_of[pairs])
+    order = np.lexsort((-belief[pool.fact_of[pairs]], turns))
+    return np.sort(pairs[order[turns[order] < EACH_FACT][:MOST_EXAMPLES]])
 
 
-def _combined(evidence: Numbers, fact_of: Positions, sources: list[Positions]) -> Numbers:
-    """1 - Π(1 - evidence) over a fact's pairs, of which only the best from each source counts."""
-    counted = np.argsort(-evidence, kind="stable")
-    for source in sources:
-        counted = counted[np.sort(np.unique(source[counted], return_index=True)[1])]
-    return np.minimum(0 - np.expm1(np.bincount(fact_of[counted], np.log1p(-evidence[counted]))), SUREST)
+def _one_of_each_wording(pool: Pool, flags: np.ndarray) -> Positions:
+    pairs = np.flatnonzero(flags)
+    return pairs[np.unique(pool.wording_of[pairs], return_index=True)[1]]
+
+
+def _wording(pool: Pool, said: Judgements, members: Positions) -> int:
+    """The one that was approved, else the commonest, and then the shortest."""
+    counts = Counter(pool.wording_of[members[said.is_approved[members]]].tolist() or pool.wording_of[members].tolist())
+    return max(counts, key=lambda wording: (counts[wording], -len(pool.wordings[wording])))
 
 
 def _best_new(probabilities: Numbers, most: int) -> Positions:

@@ -41,13 +41,13 @@ def probabilities(weights: Floats, evidence: Floats) -> Floats:
     return expit(evidence @ weights)
 
 
-def fitted(prior: Floats, evidence: Floats, is_right: np.ndarray) -> Floats:
+def fitted(prior: np.ndarray, evidence: np.ndarray, is_right: np.ndarray, firmness: np.ndarray = _FIRMNESS) -> Floats:
     """Logistic regression near the prior, by Newton's method."""
     weights, rows = prior.astype(float), evidence.astype(float)
     for _ in range(30):
         chances = expit(rows @ weights)
-        slope = rows.T @ (chances - is_right) + _FIRMNESS * (weights - prior)
-        step = np.linalg.solve((rows.T * chances * (1 - chances)) @ rows + np.diag(_FIRMNESS), slope)
+        slope = rows.T @ (chances - is_right) + firmness * (weights - prior)
+        step = np.linalg.solve((rows.T * chances * (1 - chances)) @ rows + np.diag(firmness), slope)
         weights -= step / max(1, 4 * np.abs(step).max())  # a full step can overshoot
         if np.abs(step).max() < 1e-3:
             break

@@ -1,7 +1,7 @@
 """Grows a dictionary: a tagger learns from the texts that have its terms, and proposes what it finds in others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
@@ -12,10 +12,13 @@ from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.model import BATCH_CHARACTERS, Model, Recipe
 from extraction.tagging.scheme import OUTSIDE
 from extraction.text.phrases import context_of
+from extraction.text.sentences import by_sentence
 from extraction.text.tokens import Batch
 
 EAGERNESS = 4.0  # a person looks at each proposal, so it is worth making doubtful ones
 MOST_PROPOSALS = 100
+HINTING = 3.5  # the eagerness for hints
+HINTS_FROM, HINTS_ON, LONGEST_HINT = 3_000, 8_000, 600  # characters
 _TERM, _REFUSED = "term", "refused"
 
 
@@ -39,6 +42,34 @@ def lessons(finder: Model, texts: Sequence[str]) -> Iterator[Document]:
             yield Document(text, spans=marked, rejected=rejected)
 
 
+def sentences_with(
+    terms: Gazetteer, labels: Collection[str], texts: Sequence[str], language: str
+) -> Iterator[Document]:
+    """The sentences that have terms of these labels, with those marked."""
+    for text, spans in zip(texts, Recipe(terms=terms).trained_on([]).tag_all(texts), strict=True):
+        if found := [span for span in spans if span.label in labels]:
+            for start, end, own in by_sentence(text, found, language):
+                if end - start <= LONGEST_HINT:
+                    marked = tuple(Span(span.start - start, span.end - start, span.label) for span in own)
+                    yield Document(text[start:end], spans=marked)
+
+
+def hints(encoders: tuple[str, ...], sentences: Sequence[Document], others: Iterable[str]) -> list[Document]:
+    """Texts marked by a tagger that has seen a few `sentences_with` terms. From more, it would learn only those."""
+    if not (taught := next(in_batches(varied(sentences), lambda own: len(own.text), HINTS_FROM), [])):
+        return []
+    model, texts = Recipe("crf", encoders).trained_on(taught), [*(own.text for own in taught), *others]
+    return [
+        Document(
+            text,
+            spans=tuple(Span(*own.place) for own in spans),
+            state="done",
+            complete_labels=frozenset(model.scheme.labels),
+        )
+        for text, spans in zip(texts, _eagerly(model, texts, HINTING), strict=True)
+    ]
+
+
 def varied(lessons: Sequence[Document]) -> list[Document]:
     """In an order that gives every term a turn before any has a second."""
     turns = Counter[str]()
@@ -53,16 +84,18 @@ def varied(lessons: Sequence[Document]) -> list[Document]:
 def proposals(model: Model, known: Collection[str], texts: Sequence[str]) -> list[Proposal]:
     """Best first, without the `known` ones. The model has learned from the lessons."""
     found: dict[str, list[tuple[float, str, Span]]] = defaultdict(list)
-    for group in in_batches(texts, len, BATCH_CHARACTERS):
-        opinion = model.opinion_of(batch := Batch.of(group))
-        opinion.scores[:, OUTSIDE] -= EAGERNESS
-        for text, spans in zip(
-            group, replace(opinion, matches=opinion.matches[:0]).decode(batch)[0].by_text(), strict=True
-        ):
-            for span in spans:
-                found[normalised(text[span.start : span.end])].append((span.probability or 0, text, span))
+    for text, spans in zip(texts, _eagerly(model, texts, EAGERNESS), strict=True):
+        for span in spans:
+            found[normalised(text[span.start : span.end])].append((span.probability or 0, text, span))
     new = [own for name, own in found.items() if name not in known and any(map(str.isalnum, name))]
     return [_proposal(own) for own in sorted(new, key=_promise, reverse=True)[:MOST_PROPOSALS]]
+
+
+def _eagerly(model: Model, texts: Sequence[str], eagerness: float) -> Iterator[tuple[Span, ...]]:
+    for group in in_batches(texts, len, BATCH_CHARACTERS):
+        opinion = model.opinion_of(batch := Batch.of(group))
+        opinion.scores[:, OUTSIDE] -= eagerness
+        yield from replace(opinion, matches=opinion.matches[:0]).decode(batch)[0].by_text()
 
 
 def _promise(occurrences: list[tuple[float, str, Span]]) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from extraction.document import normalised
 
 KINDS = {"PER": "people", "ORG": "organisations", "LOC": "places"}
+FEW_SPANS = 30  # a label that has fewer, and no kind, learns from its dictionary too
 _NAMES = {
     "PER": "per pers person persons people peop personname",
     "ORG": "org orgs organisation organisations organization organizations company companies firm firms corporation",

@@ -93,6 +93,7 @@ class Recipe:
     encoders: tuple[str, ...] = ()
     kinds: Mapping[str, str] = field(default_factory=dict)  # what the pretrained tagger offers for each label
     terms: Gazetteer = field(default_factory=Gazetteer.empty)
+    hints: Sequence[Document] = ()  # texts that a dictionary has marked, for labels that have few spans yet
 
     @property
     def prior(self) -> Floats:
@@ -102,11 +103,13 @@ class Recipe:
 
     def trained_on(self, documents: Sequence[Document]) -> Model:
         """With no span to learn from, it has only what the pretrained tagger and the terms give it."""
-        if not any(document.spans for document in documents):
+        if not (has_spans := any(document.spans for document in documents)) and not self.hints:
             return Model(
                 Crf.untrained(self.encoders, self.kinds), Gazetteer.empty(), self.terms.judged_by(documents), self.prior
             )
         untrained = TAGGERS[self.tagger].untrained(self.encoders, self.kinds)
-        examples = Examples.of(documents, untrained.scheme)
-        names = replace(Gazetteer.empty(), scheme=examples.scheme) if has_plenty(documents) else Gazetteer.of(examples)
+        examples = Examples.of([*documents, *self.hints], untrained.scheme)
+        names = replace(Gazetteer.empty(), scheme=examples.scheme if has_spans else Scheme())
+        if has_spans and not has_plenty(documents):
+            names = names.including(documents) if self.hints else Gazetteer.of(examples)
         return Model(untrained.trained_on(examples), names, self.terms.judged_by(documents), self.prior)

@@ -3,6 +3,7 @@ from importlib.metadata import version
 
 from extraction.formats.catalogue import READABLE, WRITABLE, format_called
 from extraction.formats.records import OFFSET_UNITS
+from extraction.relations.facts import DEFAULT, METHODS
 
 COMMANDS = {
     "serve": ("serving", "serve"),
@@ -117,6 +118,11 @@ def _add_bootstrap_options(command: ArgumentParser) -> None:
     command.add_argument("--roles", required=True, help="each role with its label, such as org:ORG,place:LOC")
     command.add_argument("--seeds", metavar="CSV", required=True, help="true facts, with a column per role")
     command.add_argument("--rejected", metavar="CSV", help="false facts, with a column per role")
-    command.add_argument("--method", choices=["snowball"], default="snowball")
+    command.add_argument("--method", choices=METHODS, default=DEFAULT, help="default: %(default)s")
+    command.add_argument("--encoder", metavar="E", help="for the ranker, as for train; none uses words alone")
+    command.add_argument(
+        "--range", metavar="ROLE:LEAST:MOST", action="append", help="numbers that a role's values hold"
+    )
+    command.add_argument("--rivals", metavar="CSV", help="facts of a relation that excludes this one")
     command.add_argument("--key", metavar="ROLE", help="a role whose values have one fact each")
     command.add_argument("--symmetric", action="store_true", help="the order of the two values does not matter")

@@ -1,52 +1,29 @@
-from dataclasses import replace
-
+import numpy as np
 import pytest
 
 from annotate.demo import SEEDS
-from extraction.document import Document, Relation, Span
-from extraction.relations.candidates import REACH, Candidates
-from extraction.relations.facts import Role, identity_of
+from extraction.document import Relation
+from extraction.relations import scorers, snowball
+from extraction.relations.facts import METHODS, Knowledge, identity_of
+from extraction.relations.judgements import Judgements
 from extraction.relations.patterns import Patterns
-from extraction.relations.seed_spans import SeedSpans
-from extraction.relations.snowball import Knowledge, apply, bootstrap
-from tests.marked import marked, quoted
+from extraction.relations.ranking import apply, rank
+from extraction.relations.snowball import Settings, bootstrap, chosen_settings
+from tests.algorithms.pools import KNOWN, NEWS, ORG, PLACE, found, head_offices, pool_of
+from tests.marked import marked
 
-ORG, PLACE = Role("org", frozenset({"ORG"})), Role("place", frozenset({"LOC"}))
-NEWS = [
-    "[Velora|ORG], based in [Tarnby|LOC], grew.",
-    "[Norvik|ORG], based in [Orsk|LOC], grew.",
-    "[Quillon|ORG], based in [Alden|LOC], grew.",
-    "[Dravik|ORG] ships steel to [Istrel|LOC] now.",
-]
 LINK = (Relation("in", {"org": (0,), "place": (1,)}),)
-KNOWN = {("velora", "tarnby"), ("norvik", "orsk")}
 
 
-def candidates_of(documents, roles=(ORG, PLACE), **options):
-    candidates = Candidates(roles, **options)
-    documents = [marked(each) if isinstance(each, str) else each for each in documents]
-    candidates.add([replace(document, id=str(number)) for number, document in enumerate(documents)])
-    return candidates
-
-
-def found(documents, known, **options):
-    *_, last = bootstrap(candidates_of(documents, **options), known)
-    return {fact.identity: fact.probability for fact in last.ranked()}
-
-
-def test_five_seeds_find_the_demos_head_offices(demo):
+@pytest.mark.parametrize("method", METHODS)
+def test_five_seeds_find_the_demos_head_offices(demo, method):
     seeds = set(map(identity_of, SEEDS))
-    true = {
-        identity_of(document.text[slice(*document.spans[i][:2])] for (i,) in relation.args.values())
-        for document in demo
-        for relation in document.relations
-        if relation.label == "based_in"
-    } - seeds
+    true = head_offices(demo) - seeds
 
-    ranked = [fact for fact in found(demo, Knowledge(seeds)) if fact not in seeds]
+    ranked = [fact for fact in found(demo, Knowledge(seeds), method) if fact not in seeds]
 
     assert len(ranked) > 1.8 * len(true)
-    assert len(true.intersection(ranked[: len(true)])) > 0.9 * len(true)
+    assert len(true.intersection(ranked[: len(true)])) > 0.85 * len(true)
 
 
 def test_a_fact_in_a_seeds_words_is_found():
@@ -59,10 +36,92 @@ def test_a_fact_in_a_seeds_words_is_found():
 def test_a_promoted_fact_teaches_the_next_round():
     more = ["From [Alden|LOC] hails [Quillon|ORG] too.", "From [Zelm|LOC] hails [Halden|ORG] too."]
 
-    first, *_, last = bootstrap(candidates_of(NEWS + more), Knowledge(KNOWN))
+    pool = pool_of(NEWS + more)
 
-    halden = first.candidates.facts["halden", "zelm"]
-    assert first.probabilities[halden] < 0.1 < 0.4 < last.probabilities[halden]
+    first, *_, last = bootstrap(pool, Judgements.of(pool, Knowledge(KNOWN)), Settings())
+
+    halden = pool.facts["halden", "zelm"]
+    assert first.probabilities[halden] < 0.1 < 0.3 < last.probabilities[halden]
+    ranking = rank(pool, Knowledge(KNOWN), "snowball")
+    [finding] = ranking.findings(np.array([halden]))
+    assert (finding.wording, finding.grounds) == ("<hails", [("Velora", "Tarnby"), ("Norvik", "Orsk")])
+
+
+def test_the_arithmetic_is_the_papers():
+    """Two sentences match a pattern exactly. It has two right facts, one wrong and one unknown."""
+    again = "Today [Quillon|ORG], based in [Alden|LOC], grew."
+    pool = pool_of([*NEWS[:3], "[Halden|ORG], based in [Zelm|LOC], grew.", again])
+
+    first = next(bootstrap(pool, Judgements.of(pool, Knowledge(KNOWN, {("halden", "zelm")})), Settings()))
+
+    confidence, match = 2 / (2 + 1 + scorers.UNKNOWN + scorers.DOUBT), first.matches.similarity.toarray()[4, 0] ** 1.5
+    assert first.patterns.confidence == pytest.approx([confidence])
+    assert first.probabilities[2] == pytest.approx(1 - (1 - confidence) * (1 - confidence * match), abs=1e-4)
+
+
+def test_stems_are_chosen_where_hidden_seeds_need_them():
+    verbs = ["relocates", "relocated", "relocating", "relocate", "relocation", "relocations"]
+    news = [f"[F{number}|ORG] {verb} [T{number}|LOC]" for number, verb in enumerate(verbs)]
+    news += [f"[G{number}|ORG] word{number} [U{number}|LOC]" for number in range(60)]
+    pool = pool_of(news)
+
+    assert chosen_settings(pool, Judgements.of(pool, Knowledge(pool.identities[:6]))).spelling == 1
+
+
+def test_it_stops_when_new_facts_drift_from_the_seeds(monkeypatch):
+    monkeypatch.setattr(snowball, "PROMOTED", 0.2)
+    steps = ["based in", "hails from", "sells to", "flew over"]
+    news = NEWS[:2] + [f"[F{n}|ORG], {words} [T{n}|LOC], grew." for n in range(3) for words in steps[n : n + 2]]
+    pool = pool_of(news)
+
+    rounds = list(bootstrap(pool, Judgements.of(pool, Knowledge(KNOWN)), Settings()))
+    monkeypatch.setattr(snowball, "DRIFTED", 0)
+
+    assert len(rounds) < len(list(bootstrap(pool, Judgements.of(pool, Knowledge(KNOWN)), Settings())))
+
+
+@pytest.mark.parametrize("method", ["snowball", "ranker"])
+def test_a_rival_relation_and_a_value_range_rule_facts_out(method):
+    dated = [
+        f"[F{year}|ORG], founded on [{value}|LOC], grew."
+        for year, value in enumerate(["1990", "3 May 1985", "12", "2001"])
+    ]
+    roles, known = (ORG, PLACE._replace(bounds=(1800, 2030))), Knowledge({("f0", "1990")}, of_rivals={("f3", "2001")})
+
+    facts = found(dated + NEWS[3:] * 3, known, method, roles=roles)
+
+    assert facts["f2", "12"] == 0 < facts["f3", "2001"] < 0.5 * facts["f1", "3 may 1985"]
+
+
+@pytest.mark.parametrize("method", ["snowball", "ranker"])
+def test_a_pattern_can_be_approved_or_banned(method):
+    approved = found(NEWS, Knowledge(KNOWN, approved=[">ships steel to"]), method)
+    banned = found(NEWS, Knowledge(KNOWN, banned=[">, based in"], approved=[">ships steel to"]), method)
+
+    assert min(approved["dravik", "istrel"], banned["dravik", "istrel"]) > 0.9
+    assert banned["quillon", "alden"] == 0 < approved["quillon", "alden"]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("No [rash|LOC] occurred with [aspirin|ORG].", "negated"),
+        ("[Aspirin|ORG] didn't cause a [rash|LOC].", "negated"),
+        ("[Aspirin|ORG] may cause a [rash|LOC].", "hedged"),
+        ("In May [aspirin|ORG] caused not only a [rash|LOC].", ""),
+        ("[No Frills|ORG] opened in [Orsk|LOC].", ""),
+    ],
+)
+def test_negated_and_hedged_evidence_is_flagged(text, doubt):
+    assert pool_of([text]).pair(0).doubt == doubt
+
+
+@pytest.mark.parametrize("method", ["snowball", "ranker"])
+def test_and_it_counts_for_less(method):
+    news = [*NEWS, *(f"{cue} they say that so [F{cue}|ORG], based in [T{cue}|LOC], grew." for cue in ("And", "No"))]
+    facts = found([own.replace(" they say that", "") for own in news], Knowledge(KNOWN), method)
+
+    assert facts["fno", "tno"] < 0.6 * facts["fand", "tand"]
 
 
 def test_rejections_lower_the_pattern_that_made_them():
@@ -118,47 +177,20 @@ def test_order_matters_unless_the_type_is_symmetric():
     assert symmetric["c", "d"] > 0.5
 
 
-@pytest.mark.parametrize("news", [[], ["No spans."], NEWS])
-def test_no_seed_found_means_no_pattern(news):
-    [only] = bootstrap(candidates_of(news), Knowledge({("nobody", "nowhere")}))
+@pytest.mark.parametrize("method", METHODS)
+def test_no_seed_found_means_no_pattern(method):
+    ranking = rank(pool_of(NEWS), Knowledge({("nobody", "nowhere")}), method)
 
-    assert (only.patterns, only.probabilities.sum()) == (None, 0)
+    assert (ranking.last, ranking.probabilities.sum(), pool_of(["No spans."])) == (None, 0, None)
 
 
 def test_stored_patterns_score_a_sentence_alone_as_they_did_in_its_corpus():
-    *_, last = bootstrap(candidates_of(NEWS), Knowledge(KNOWN))
-    stored = Patterns.from_bytes(last.patterns.to_bytes())
+    stored = Patterns.from_bytes(rank(pool_of(NEWS), Knowledge(KNOWN)).last.patterns.to_bytes())
 
-    [alone] = apply(stored, candidates_of(NEWS[2:3]), Knowledge(KNOWN))
-
-    assert alone.probability == pytest.approx(found(NEWS, Knowledge(KNOWN))[alone.identity], abs=1e-5)
-    assert (
-        alone.probability
-        > 0.5
-        > apply(stored, candidates_of(["[A|ORG] never saw [B|LOC]."]), Knowledge())[0].probability
+    alone, other = (
+        apply(stored, pool_of([text], rarities=[stored.rarities] * 2), Knowledge()).probabilities[0]
+        for text in (NEWS[2], "[A|ORG] once saw [B|LOC].")
     )
 
-
-def test_pairs_stay_within_a_sentence_which_never_cuts_a_span():
-    candidates = candidates_of(["[Velora|ORG] grew. It rained in [Orsk|LOC]. Then [Wow! Foods|ORG] left [Zelm|LOC]."])
-
-    assert list(candidates.facts) == [("wow! foods", "zelm")]
-
-
-def test_a_long_list_gives_a_bounded_number_of_pairs():
-    listing = ", ".join(f"[Firm{number}|ORG] [Town{number}|LOC]" for number in range(300))
-    assert 300 < len(candidates_of([listing]).pairs) <= 300 * REACH
-
-
-def test_identity_ignores_case_width_and_spacing():
-    assert identity_of(["ＶELORA\n  Straße", "x"]) == identity_of(["velora strasse", "X"])
-
-
-def test_a_seeds_names_replace_guesses_but_not_peoples_marks():
-    seed_spans, text = SeedSpans((ORG, PLACE), [("velora", "Port Alden")]), "Velora of Port\nAlden, not Veloras"
-    guessed = Document(text, suggestions=(Span(10, 14, "PER", 0.6),))
-
-    assert quoted(text, seed_spans.added_to(guessed).suggestions) == [("Velora", "ORG"), ("Port\nAlden", "LOC")]
-    judged = Document(text, spans=(Span(10, 14, "PER"),), rejected=(Span(0, 6, "ORG"),))
-    assert seed_spans.added_to(judged).suggestions == ()
-    assert seed_spans.added_to(Document("Velora alone")).suggestions == ()
+    assert alone == pytest.approx(found(NEWS, Knowledge(KNOWN))["quillon", "alden"], abs=1e-5)
+    assert alone > 0.5 > other

@@ -1,9 +1,6 @@
-import csv
 import json
 
 import pytest
-
-from annotate.demo import SEEDS
 
 ROLES = ["--roles", "org:ORG,place:LOC"]
 
@@ -40,21 +37,6 @@ def test_convert_keeps_the_good_records_and_exits_non_zero(ieweb):
 
     assert [line["text"] for line in lines(result)] == ["Orsk", "cold"]
     assert "line 3" in result.stderr
-
-
-def test_bootstrap_ranks_every_candidate(ieweb, save, demo):
-    seeds = save("seeds.csv", "Place;Org\n" + "".join(f"{place};{org}\n" for org, place in SEEDS))
-    rejected = save("rejected.csv", "org,place\nplovertide,wrackham\n")
-
-    result = ieweb("bootstrap", save("demo.jsonl", demo), *ROLES, "--seeds", seeds, "--rejected", rejected)
-
-    header, *rows = csv.reader(result.stdout.splitlines())
-    probabilities = [float(row[2]) for row in rows]
-    assert header[:4] == ["org", "place", "probability", "status"]
-    assert {tuple(row[:2]) for row in rows[:5]} == set(SEEDS)
-    assert rows[-1][:4] == ["Plovertide", "Wrackham", "0.0", "rejected"]
-    assert probabilities == sorted(probabilities, reverse=True)
-    assert len(rows) > 120
 
 
 @pytest.mark.parametrize(

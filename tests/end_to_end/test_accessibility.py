@@ -45,6 +45,8 @@ def screens(page, visitor, slug):
         "",
         "facts/",
         "facts/new/",
+        *(f"facts/1/{own}/" for own in ("seeds", "curate", "patterns", "audit")),
+        "facts/explore/",
         "models/",
         *(f"models/{own}/" for own in ("mistakes", "accept", "names", "names/1", "versions")),
     ):

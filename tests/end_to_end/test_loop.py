@@ -52,17 +52,19 @@ def test_import_label_retrain_seed_review_export(page, demo):
         fields.get_by_label("Name").fill(role)
         fields.get_by_label(label).check()
     page.get_by_role("button", name="Save relation type").click()
-    page.mouse.move(0, 0)
     for count, seed in enumerate(SEEDS, start=1):
         for name, value in zip(("first", "second"), seed, strict=True):
             page.locator(f"#new-seed [name={name}]").fill(value)
         page.keyboard.press("Enter")
         expect(page.locator(".seeds li", has_text=re.compile(r"In \d+ doc"))).to_have_count(count)
+    page.get_by_role("link", name="Table").click()
     expect(page.locator(".fact").nth(20)).to_be_attached()
+    page.wait_for_selector("#activity .good")
+    page.reload()
 
-    page.keyboard.press("Escape")
+    page.mouse.move(0, 0)
     page.keyboard.press("j")
-    best, second = (row.locator(".values strong").all_inner_texts() for row in page.locator(".fact").all()[:2])
+    best, second = (row.locator(".subject .values > span").all_inner_texts() for row in page.locator(".fact").all()[:2])
     page.keyboard.press("y")
     page.keyboard.press("n")
     expect(page.get_by_role("link", name="Rejected 1")).to_be_visible()
@@ -94,5 +96,6 @@ def test_the_demo_shows_suggestions_and_facts_unaided(page):
     expect(page.locator(".tag.suggested").first).to_be_visible()
 
     page.get_by_role("link", name="Facts").click()
-    expect(page.locator(".seeds li", has_text=re.compile(r"In \d+ doc"))).to_have_count(5)
     expect(page.locator(".fact").nth(30)).to_be_attached()
+    page.get_by_role("link", name="Seeds", exact=True).click()
+    expect(page.locator(".seeds li", has_text=re.compile(r"In \d+ doc"))).to_have_count(5)

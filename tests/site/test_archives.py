@@ -120,10 +120,19 @@ def test_what_cannot_be_opened_is_named(archive, monkeypatch):
 
 def test_every_table_and_json_column_is_accounted_for():
     """A new one must be put in the archive, or be added here on purpose."""
-    rebuilt_or_local = (
-        "ApiToken Claim Event Heartbeat Invitation Job ModelVersion Opening ProposedTerm StoredPatterns Upload"
-    )
-    without_ids = {"attributes", "comments", "elements", "fragments", "meta", "page_starts", "values"}
+    rebuilt_or_local = """ApiToken Claim Event FactClaim Heartbeat Invitation Job JoiningPhrase ModelVersion Opening
+        ProposedTerm Search Upload"""
+    without_ids = {
+        "attributes",
+        "comments",
+        "elements",
+        "facts",
+        "fragments",
+        "grounds",
+        "meta",
+        "page_starts",
+        "values",
+    }
 
     others = set(apps.get_app_config("annotate").get_models()) - {*TABLES, Project, User}
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from annotate.actions import facts, jobs, learning
-from annotate.jobs import suggesting, sweeping, training
+from annotate.actions import dictionaries, facts, jobs, learning
+from annotate.jobs import bootstrapping, suggesting, sweeping, training
 from annotate.jobs.worker import Worker
-from annotate.models import FactVerdict, Job, Suggestions
+from annotate.models import FactVerdict, Job, RelationType, Search, Suggestions
 from annotate.models.learning import SKIMMED
 from extraction.document import Document
 from extraction.errors import Unavailable
@@ -36,6 +36,7 @@ def run(project, kind):
 
 def test_raw_text_and_five_seeds_give_facts(client, project, owner, based_in, org, loc):
     import_documents(project, RAW)
+    RelationType.objects.update(method="snowball")  # every pair is true, so the ranker has no background
     for seed in zip(FIRMS[:5], TOWNS, strict=False):
         facts.judge_fact(based_in, seed, FactVerdict.Status.SEED, by=owner)
 
@@ -45,6 +46,35 @@ def test_raw_text_and_five_seeds_give_facts(client, project, owner, based_in, or
     suggested = client.get(Editor(client, project, RAW[9].id).url).json()["suggestions"]
     assert [(mark["place"][2], mark["reason"]) for mark in suggested] == [(org, "pretrained"), (loc, "pretrained")]
     assert "With a chosen encoder" in models_tab(client, project)
+
+
+def test_facts_come_before_the_encoder_has_read_their_sentences_and_are_then_refined(
+    project, owner, based_in, monkeypatch
+):
+    monkeypatch.setattr(bootstrapping, "UNREAD", 0)
+    import_documents(project, RAW)
+    work()
+    facts.judge_facts(based_in, zip(FIRMS[:5], TOWNS, strict=False), FactVerdict.Status.SEED, by=owner)
+
+    Worker("bulk")._run_first(project.jobs.unfinished().filter(kind="bootstrap"))
+    assert (Search.objects.get().has_states, based_in.facts.count()) == (False, len(RAW))
+
+    work()
+    assert Search.objects.get().has_states
+
+
+def test_the_tagger_learns_a_new_label_from_its_terms_and_keeps_it_through_an_edit(client, project, owner, org):
+    project.labels.update(kind="")
+    import_documents(project, [Document(own.text, own.id) for own in lessons()])
+    dictionaries.add_terms(project.labels.get(pk=org), FIRMS[:4], by=owner)
+    work()
+    editor = Editor(client, project, project.documents.filter(text__contains=FIRMS[-1])[0].public_id)
+
+    Editor(client, project, project.documents.first().public_id).edit("skip")
+    editor.state()
+    work("interactive")
+
+    assert "learned" in [mark["reason"] for mark in client.get(editor.url).json()["suggestions"]]
 
 
 def test_the_pretrained_labels_can_be_mapped_to_others(client, project, org, loc):

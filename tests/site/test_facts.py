@@ -3,7 +3,7 @@ import csv
 import pytest
 from django.urls import reverse
 
-from annotate.models import FactVerdict
+from annotate.models import FactVerdict, RelationType
 from annotate.queries import exports
 from tests.marked import marked
 from tests.site.conftest import Editor, import_documents, link, work
@@ -20,6 +20,7 @@ NEWS = {
 
 @pytest.fixture
 def judge(client, project, based_in):
+    RelationType.objects.update(method="snowball")  # six sentences give the ranker no background
     import_documents(project, [marked(text, id=id) for id, text in NEWS.items()])
 
     def judge(first, second, status):
@@ -63,7 +64,7 @@ def test_verdicts_feed_the_next_round_and_outlive_it(judge, based_in):
 
     assert float(table(based_in)["Halden"]["probability"]) > max(before, 0.5)
     assert "'=Quillon" not in table(based_in)
-    assert list(table(based_in, with_unreviewed=False)) == ["Velora", "Norvik"]
+    assert list(table(based_in, unreviewed="none")) == ["Velora", "Norvik"]
 
 
 def test_withdrawing_the_only_seed_withdraws_its_facts(judge, based_in):
@@ -76,7 +77,7 @@ def test_withdrawing_the_only_seed_withdraws_its_facts(judge, based_in):
 def test_a_seed_that_does_not_occur_says_so(client, judge, based_in):
     judge("Nobody", "Nowhere", "seed")
 
-    assert "Not found together" in client.get(based_in.get_absolute_url()).text
+    assert "No document has “Nobody” or “Nowhere”" in client.get(reverse("seeds", args=["news", based_in.pk])).text
     assert table(based_in)["Nobody"]["documents"] == "0"
 
 

@@ -43,7 +43,7 @@ def test_defines_edits_and_deletes_a_relation_type(client, project, org, loc, ow
     url = reverse("new-relation-type", args=[project.slug])
     assert "names that differ" in client.post(url, form).text
 
-    page = client.post(url, form | {"name1": "place"}).url
+    page = client.post(url, form | {"name1": "place"}).url.removesuffix("seeds/")
     client.post(f"{page}edit/", form | {"name1": "town", "labels1": [org, loc]})
 
     type = RelationType.objects.get()

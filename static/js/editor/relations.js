@@ -1,5 +1,5 @@
 // The list of relations beside the text.
-import { button, byId, element, percent } from "../dom.js";
+import { button, byId, csrfToken, element, percent, toast } from "../dom.js";
 import { describeAttribute, isSuggestion, overlap, placesOf } from "./sheet.js";
 
 const MOST_ROWS = 200; // beyond that, the list follows the scrolling
@@ -59,9 +59,27 @@ function rowOf(desk, relation, light) {
       ...parts,
       details.length > 0 && element("p", { className: "muted" }, details.join(" · ")),
     ),
+    schema.canEdit &&
+      isPair &&
+      button("Seed", () => addSeed(desk, relation), {
+        className: "quiet",
+        ariaLabel: `Seed with ${values.join(", ")}`,
+      }),
     schema.canEdit && isGuess && verdict("✓", "Accept", true),
     schema.canEdit && verdict("✕", isGuess ? "Reject" : "Remove", false),
   );
+}
+
+async function addSeed(desk, { type, args }) {
+  const { text, schema } = desk.editor;
+  const wordsOf = ({ id }) => text.slice(...args.find(([role]) => role === id)[1].slice(0, 2));
+  const [first, second] = schema.types.get(type).roles.map(wordsOf);
+  const response = await fetch(new URL(`../facts/${type}/verdicts/`, new URL(desk.url, location)), {
+    method: "POST",
+    headers: { "X-CSRFToken": csrfToken(), "HX-Request": "true" },
+    body: new URLSearchParams({ first, second, status: "seed" }),
+  }).catch(() => null);
+  toast(response?.ok ? `${first} → ${second} is a seed.` : "The seed was not saved. Try again.");
 }
 
 const ROW_KEYS = {

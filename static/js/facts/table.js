@@ -1,14 +1,13 @@
 // Reviewing facts. New results wait while someone is at work in the list, so that no row moves under them.
-import { isTyping } from "./dom.js";
+import { isTyping } from "../dom.js";
 
 const list = document.getElementById("facts");
 const showNew = document.getElementById("show-new");
-const newSeed = document.getElementById("new-seed");
 let isAskedFor = false;
 let lastJudged;
 
 const rows = () => [...list.querySelectorAll(".fact")];
-const isInUse = () => rows().length > 0 && list.matches(":hover, :focus-within");
+const isInUse = () => rows().length > 0 && list.matches(":hover, :focus-within, :has(input:checked)");
 
 function refresh({ asked = false } = {}) {
   isAskedFor = asked;
@@ -36,16 +35,14 @@ list.addEventListener("htmx:before:swap", (event) => {
 
 // Keep the focus on the row, as the button is about to be replaced.
 list.addEventListener("click", ({ target }) => {
-  if (!target.matches("button")) return;
+  if (!target.matches(".fact button")) return;
   lastJudged = target.closest(".fact");
   lastJudged.focus({ preventScroll: true });
 });
 
-newSeed?.addEventListener("htmx:after:request", ({ detail }) => {
-  if (detail.ctx.response.status === 200) {
-    newSeed.reset();
-    newSeed.elements.first.focus();
-  }
+list.addEventListener("change", ({ target }) => {
+  if (target.id !== "tick-all") return;
+  for (const box of list.querySelectorAll("[name=ticked]")) box.checked = target.checked;
 });
 
 document.addEventListener("keydown", (event) => {
