@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -11,9 +10,9 @@ from secrets import token_hex
 from typing import Any
 
 import httpx
-from platformdirs import user_cache_path
 
 from benchmarks.browser import PASSWORD
+from benchmarks.peers import installed
 from benchmarks.server import free_port, wait_for
 from extraction.document import Document
 
@@ -62,7 +61,7 @@ def call(client: httpx.Client, method: str, path: str, **options: Any) -> Any:
 @contextmanager
 def serving(home: Path) -> Iterator[httpx.Client]:
     """Yields a client that is signed in."""
-    venv, address = _installed(), f"127.0.0.1:{free_port()}"
+    venv, address = installed("doccano", VERSION, *PINS), f"127.0.0.1:{free_port()}"
     doccano, backend = venv / "bin" / "doccano", next(venv.glob("lib/*/site-packages/backend"))
     # Only these, so that no database or broker of ours is inherited.
     environment = {
@@ -104,13 +103,3 @@ def serving(home: Path) -> Iterator[httpx.Client]:
 def _stop(process: subprocess.Popen[bytes]) -> None:
     process.terminate()  # gunicorn and Celery stop their own workers
     process.wait(60)
-
-
-def _installed() -> Path:
-    """An environment of its own, since its Django is not ours."""
-    venv = user_cache_path("ieweb") / f"doccano-{VERSION}"
-    if not (finished := venv / "installed").exists():
-        subprocess.run([sys.executable, "-m", "venv", "--clear", venv], check=True)
-        subprocess.run([venv / "bin" / "pip", "install", "--quiet", f"doccano=={VERSION}", *PINS], check=True)
-        finished.touch()
-    return venv

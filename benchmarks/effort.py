@@ -78,10 +78,10 @@ def actions(gold: Document, suggest: Suggest) -> int:
 def _our_actions(recipe: Recipe, stream: list[Document]) -> Iterator[int]:
     for start in range(0, len(stream), ROUND):
         model = recipe.trained_on(stream[:start])
-        yield from (actions(gold, _as_the_editor(model, gold.text)) for gold in stream[start : start + ROUND])
+        yield from (actions(gold, as_the_editor(model, gold.text)) for gold in stream[start : start + ROUND])
 
 
-def _as_the_editor(model: Model, text: str) -> Suggest:
+def as_the_editor(model: Model, text: str) -> Suggest:
     opinion, spans = model.opinion_of(Batch.of([text])), model.tag(text)
     return lambda sheet: opinion.corrected(sheet, spans) if is_corrected(sheet, spans) else spans
 
