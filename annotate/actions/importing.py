@@ -12,11 +12,12 @@ from django.core.files.storage import default_storage
 
 from annotate.actions import jobs
 from annotate.actions.history import Entry, record
+from annotate.actions.inserting import refresh_statistics
 from annotate.actions.placing import ADDED, FILLED, Placer, with_ids
 from annotate.actions.schema_import import extend_schema, remove_unused_schema
 from annotate.actions.storing import Shelf
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Change, Event, Project, Rank, User
+from annotate.models import Change, Event, Project, Rank, Sheet, StoredDocument, StoredRelation, StoredSpan, User
 from extraction.document import check_label_count
 from extraction.errors import InputError
 from extraction.formats.catalogue import FORMATS
@@ -79,7 +80,11 @@ class Import:
                 jobs.request_now(project, kind)
             jobs.request(project, "choose")
 
+        counted = 250
         for done in in_turns(project, map(_with_original_stored, with_ids(self.intake)), write):
+            if done >= 2 * counted:
+                refresh_statistics(StoredDocument, Sheet, StoredSpan, StoredRelation)
+                counted = done
             yield done / self.intake.total
         if not self.outcomes:
             with locked(project):

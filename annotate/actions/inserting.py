@@ -65,3 +65,12 @@ def insert(table: type[Model], columns: str, rows: Iterable[Sequence[Any]], usin
         while batch := list(islice(waiting, _ROWS_A_STATEMENT)):
             statement = f"INSERT INTO {target} VALUES {', '.join([marks] * len(batch))}"
             connection.connection.execute(statement, list(chain.from_iterable(batch)))
+
+
+def refresh_statistics(*tables: type[Model]) -> None:
+    """Until PostgreSQL has counted a project's new rows, it takes them for one, and reads them all to find any."""
+    if (connection := connections[DEFAULT_DB_ALIAS]).vendor == "postgresql":
+        with connection.cursor() as cursor:
+            for own in (table._meta for table in tables):
+                keys = ", ".join(str(field.column) for field in own.fields if field.is_relation or field.primary_key)
+                cursor.execute(f"ANALYZE (SKIP_LOCKED) {own.db_table} ({keys})")

@@ -18,7 +18,7 @@ class WithoutElements(models.Manager["StoredDocument"]):
 class StoredDocument(models.Model):
     """Its text never changes."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     public_id = models.CharField(max_length=MAX_ID_LENGTH)
     added_by = models.ForeignKey(Change, models.RESTRICT, related_name="added_documents")
     length = models.IntegerField()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 import pytest
 from playwright.sync_api import expect
 
@@ -34,7 +35,7 @@ def test_spans_added_while_retraining_all_survive(api, project_of, demo):
 def test_an_import_waits_for_a_stopped_worker_and_the_page_says_so(server, page, project_of):
     slug = project_of([Document("First")])
     worker = child(server, "bulk")
-    # Frozen in the middle of a write, it would hold SQLite's lock.
+    # Frozen in the middle of a write, it would hold the lock.
     wait_for(lambda: worker.suspend() or _can_write(server) or worker.resume())
     try:
         upload(page, slug, 3)
@@ -48,6 +49,10 @@ def test_an_import_waits_for_a_stopped_worker_and_the_page_says_so(server, page,
 
 
 def _can_write(server):
+    if url := server.environment.get("DATABASE_URL"):
+        with psycopg.connect(url) as database, suppress(psycopg.errors.LockNotAvailable):
+            return bool(database.execute("SELECT 1 FROM annotate_project FOR NO KEY UPDATE NOWAIT"))
+        return False
     path = Path(server.environment["IEWEB_HOME"]) / "ieweb.sqlite3"
     with closing(sqlite3.connect(path, timeout=1)) as database, suppress(sqlite3.OperationalError):
         return bool(database.execute("BEGIN IMMEDIATE"))
