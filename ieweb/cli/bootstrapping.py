@@ -11,7 +11,7 @@ from extraction.document import Document, check_name, page_at
 from extraction.errors import InputError
 from extraction.formats import facts, spreadsheets
 from extraction.formats.records import Options, Reading
-from extraction.formats.tables import read_columns
+from extraction.formats.seeds import read_seeds
 from extraction.formats.writing import as_bytes
 from extraction.relations import ranking, states
 from extraction.relations.candidates import Candidates
@@ -109,7 +109,7 @@ def _parse_roles(text: str, key: str | None) -> list[Role]:
 def _read_facts(path: str | None, roles: list[str], symmetric: bool, inputs: Inputs) -> dict[Identity, tuple[str, ...]]:
     if path is None:
         return {}
-    rows, problems = read_columns(Reading(inputs.source(path), Options(encoding=inputs.options.encoding)), roles)
+    rows, problems = read_seeds(Reading(inputs.source(path), Options(encoding=inputs.options.encoding)), roles)
     inputs.report(*problems)
     return {identity_of(row, symmetric): row for row in rows}
 
