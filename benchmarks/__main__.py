@@ -8,7 +8,9 @@ from ieweb.runtime import tune_process
 tune_process()
 
 parser = ArgumentParser(prog="python -m benchmarks", description="Run one benchmark.")
-parser.add_argument("name", choices=["crf", "editor", "effort", "facts", "files", "learning", "loop"])
+parser.add_argument(
+    "name", choices=["crf", "editor", "effort", "facts", "files", "learning", "loop", "retrieval", "scale"]
+)
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds the corpora")
 parser.add_argument("--quick", action="store_true", help="a smaller run, of under two minutes")
 parser.add_argument("--json", action="store_true", help="end with one line of JSON")

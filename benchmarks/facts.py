@@ -67,7 +67,8 @@ def _new_types(data: Path) -> dict[str, float]:
     for name, documents in ("new_types_f1", stating), ("new_types_f1_among_others", stating + others):
         numbered = [replace(own, id=str(number)) for number, own in enumerate(documents)]
         task = fact_tasks.task_of("ade", numbered, "causes", ["Drug", "Effect"], [])
-        figures[name] = mean(new_types.f1(task, seed) for seed in range(3))
+        runs = [new_types.f1(task, seed) for seed in range(3)]
+        figures[name], figures[f"{name}_if_likely"] = map(mean, zip(*runs, strict=True))
     return figures
 
 

@@ -9,7 +9,7 @@ from benchmarks.fact_tasks import Task
 from benchmarks.ranking import judged, pool_of, with_suggestions
 from extraction.document import Document
 from extraction.relations import ranking
-from extraction.relations.facts import Identity, Knowledge
+from extraction.relations.facts import WORTH_REVIEWING, Identity, Knowledge
 from extraction.tagging import growing
 from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.kinds import FEW_SPANS
@@ -19,8 +19,8 @@ from extraction.text.pretrained import default_encoder, models_of
 SEEDS, ACTIONS, VERDICTS, ROUND = 10, 200, 30, 5
 
 
-def f1(task: Task, seed: int) -> float:
-    """Of the facts that are known or at least 50% likely. It corrects random sentences, then gives verdicts."""
+def f1(task: Task, seed: int) -> list[float]:
+    """Of the table, and of its facts that are at least 50% likely. It corrects random sentences, then judges facts."""
     chooser, seeds = random.Random(seed), set[Identity]()
     while len(seeds) < SEEDS:
         seeds.update(chooser.choices(list(task.gold), list(task.gold.values())))
@@ -31,6 +31,9 @@ def f1(task: Task, seed: int) -> float:
     sentences = list(growing.sentences_with(terms, labels, texts, "en"))
     hints = growing.hints(recipe.encoders, sentences, texts[-growing.HINTS_ON // 150 :]) if recipe.encoders else []
     for gold in waiting:
+        if not gold.spans:  # it states no fact, and is skipped
+            left -= 1
+            continue
         if len(done) % ROUND == 0:
             model = _trained(recipe, hints, done, labels)
         if (left := left - actions(gold, as_the_editor(model, gold.text)) - 1) < 0:  # finishing is an action too
@@ -41,9 +44,11 @@ def f1(task: Task, seed: int) -> float:
         documents[int(own.id or 0)] = own
     pool = pool_of(documents, task.roles)
     found = judged(ranking.rank(pool, known := Knowledge(seeds)), known, task.gold, VERDICTS)
-    is_taken = ((found.probabilities >= 0.5) | found.said.is_true) & ~found.said.is_false
-    taken = {pool.identities[fact] for fact in found.order if is_taken[fact]}
-    return 200 * len(taken & task.gold.keys()) / (len(taken) + len(task.gold))
+    tables = (
+        ((found.probabilities >= own) | found.said.is_true) & ~found.said.is_false for own in (WORTH_REVIEWING, 0.5)
+    )
+    taken = ({pool.identities[fact] for fact in found.order if is_taken[fact]} for is_taken in tables)
+    return [200 * len(own & task.gold.keys()) / (len(own) + len(task.gold)) for own in taken]
 
 
 def _trained(recipe: Recipe, hints: Sequence[Document], done: Sequence[Document], labels: Sequence[str]) -> Model:

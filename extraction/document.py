@@ -32,6 +32,7 @@ class Reason(StrEnum):
     TERM = "dictionary"
     CORRECTION = "correction"
     IMPORTED = "imported"
+    RULE = "rule"
 
 
 class Span(NamedTuple):

@@ -1,7 +1,8 @@
-"""One process of `ieweb serve`: `python -m ieweb.child web HOST PORT`, or the name of a queue."""
+"""One process of `ieweb serve`: `python -m ieweb.child web HOST PORT COUNT`, or the name of a queue."""
 
 import gc
 import os
+import socket
 import sys
 import warnings
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import django
 from ieweb.runtime import tune_process
 
 
-def run_web(host: str, port: str) -> None:
+def run_web(host: str, port: str, count: str) -> None:
     import uvicorn
 
     from annotate.live import feed
@@ -33,7 +34,8 @@ def run_web(host: str, port: str) -> None:
         feed.is_closed = server.should_exit = True
 
     _when_input_closes(stop)
-    server.run()
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    server.run([socket.create_server((host, int(port)), family=family, reuse_port=True)] if int(count) > 1 else None)
 
 
 def run_worker(queue: str) -> None:

@@ -46,8 +46,8 @@ class Child:
 
 
 class Launcher:
-    def __init__(self, arguments_by_name: dict[str, list[str]]) -> None:
-        self.children = [Child(name, arguments) for name, arguments in arguments_by_name.items()]
+    def __init__(self, commands: list[list[str]]) -> None:
+        self.children = [Child(name, arguments) for name, *arguments in commands]
         self.is_stopping = False
 
     def __enter__(self) -> Self:

@@ -1,4 +1,5 @@
 import os
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,17 @@ _PACKAGE = Path(__file__).parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent  # a wheel, or the checkout
 
 DEBUG = False
-SECRET_KEY = secret_key(HOME)
+SECRET_KEY = os.environ.get("IEWEB_SECRET_KEY") or secret_key(HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("IEWEB_HOSTS", "").replace(",", " ").split()]
+PUBLIC_URL = os.environ.get("IEWEB_URL", "").rstrip("/")
+if PUBLIC_URL:
+    if not (_public := re.fullmatch(r"https://([^/:]+)(:\d+)?", PUBLIC_URL)):
+        raise InputError("IEWEB_URL is where browsers reach the proxy, such as https://ieweb.example.org.")
+    ALLOWED_HOSTS.append(_public[1])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3_600
 ROOT_URLCONF = "ieweb.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -66,7 +76,7 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
-MEDIA_ROOT = HOME / "files"
+MEDIA_ROOT = Path(os.environ.get("IEWEB_FILES") or HOME / "files").expanduser().resolve()
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000

@@ -14,6 +14,7 @@ from annotate.models import Change, ChangePart, Job, Label, Origin, Project, Ran
 from annotate.queries.occurrences import MOST_OCCURRENCES
 from annotate.queries.quality import current_report
 from annotate.queries.sheets import sheets_shown
+from extraction.batches import in_batches
 from extraction.document import Span, check_offsets
 from extraction.errors import InputError
 
@@ -102,6 +103,7 @@ def edit_documents(
     project: Project, document_ids: Sequence[int], action: str, operation: Callable[[Edit], None], *, by: User
 ) -> tuple[Change, int]:
     """On their shared sheets. Blind documents are passed over. Returns the change and how many it touched."""
-    change, wanted = Change(project=project, author=by, action=action, undo_rank=Rank.CURATOR), set(document_ids)
-    sheet_ids = [pk for pk, document in project.sheets.shared().values_list("pk", "document") if document in wanted]
+    change = Change(project=project, author=by, action=action, undo_rank=Rank.CURATOR)
+    chunks = (project.sheets.shared().filter(document__in=own) for own in in_batches(document_ids, lambda _: 1, 5_000))
+    sheet_ids = sorted({pk for own in chunks for pk in own.values_list("pk", flat=True)})
     return change, edit_many(change, sheet_ids, lambda edit: None if edit.sheet.is_blind else operation(edit))

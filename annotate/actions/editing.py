@@ -7,7 +7,7 @@ from uuid import UUID
 from annotate.actions import jobs
 from annotate.actions.history import Entry
 from annotate.actions.queue import claim
-from annotate.actions.writing import announce, in_turns, locked, next_revision
+from annotate.actions.writing import announce, in_turns, locked, next_revision, recount
 from annotate.models import Change, ChangePart, Event, Label, Project, Rank, Sheet, User
 from annotate.queries.sheets import sheet_shown
 
@@ -96,6 +96,10 @@ def edit_sheets(change: Change, sheets: Iterable[Sheet], operation: Callable[[Ed
     ChangePart.objects.bulk_create(ChangePart(change=change, sheet=edit.sheet, steps=edit.steps) for edit in edits)
     Sheet.objects.filter(pk__in=[edit.sheet.pk for edit in edits]).update(revision=next_revision(project))
     if shared := [edit for edit in edits if edit.sheet.annotator_id is None]:
+        steps = [
+            step for edit in shared for step in edit.steps if step["table"] == "sheet" and "state" in step["after"]
+        ]
+        recount(project, **{side: [step[side]["state"] for step in steps] for side in ("before", "after")})
         jobs.request(project, "retrain")
         if any(step["table"] in _RELATION_TABLES for edit in shared for step in edit.steps):
             jobs.request_bootstrap(project)

@@ -15,6 +15,7 @@ from annotate.actions.inserting import insert
 from annotate.actions.writing import announce, in_turns, locked
 from annotate.models import Event, Evidence, Fact, FactVerdict, JoiningPhrase, Project, RelationType, Search, Tally
 from extraction.errors import InputError
+from extraction.relations.facts import WORTH_REVIEWING
 
 if TYPE_CHECKING:  # commands that only write should not wait for numba
     from extraction.relations.links import Link
@@ -101,7 +102,8 @@ def store_search(type: RelationType, files: Mapping[str, bytes] | None = None, *
     with locked(type.project):
         if RelationType.objects.filter(pk=type.pk).exists():
             forget_files(type, list(names))
-            Search.objects.update_or_create(type=type, defaults=columns | names)
+            listed = type.facts.filter(probability__gte=WORTH_REVIEWING).count()
+            Search.objects.update_or_create(type=type, defaults=columns | names | {"listed": listed})
             _tally(type)
             announce(type.project, Event.Topic.FACTS)
 

@@ -76,9 +76,10 @@ class Import:
                 change.save(update_fields=["undo_rank"])
             announce(project, Event.Topic.DOCUMENTS)
             teaches = inventory.labels.counts or inventory.schemas or any(own.document.state == "done" for own in batch)
-            for kind in "refit" if teaches or not project.versions.exists() else "skim", "sweep":
+            for kind in ("refit", "sweep") if teaches or not project.versions.exists() else ("sweep",):
                 jobs.request_now(project, kind)
-            jobs.request(project, "choose")
+            for kind in "index", "choose":
+                jobs.request(project, kind)
 
         counted = 250
         for done in in_turns(project, map(_with_original_stored, with_ids(self.intake)), write):

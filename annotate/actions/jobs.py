@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotate.actions.writing import announce, locked
-from annotate.models import Event, Job, Project, RelationType, User
+from annotate.models import Event, Job, Project, RelationType, Run, User
 from annotate.models.jobs import KINDS
 from annotate.queries.encoders import wanted_encoders
 from annotate.queries.knowledge import rivals_of
@@ -81,6 +81,8 @@ def retrain_now(project: Project) -> Job:
 
 def cancel(job: Job) -> None:
     """A running job stops at its next step, and keeps what it has stored."""
+    if job.kind == "run":  # or the next import would start it again
+        Run.objects.filter(type=int(job.subject)).update(is_paused=True)
     finish(job, Job.State.CANCELLED, "Cancelled. What it had stored by then is kept.")
 
 
@@ -103,5 +105,6 @@ def finish(job: Job, state: Job.State, message: str, **unless_changed: Any) -> N
             duration=job.duration,
             finished_at=now,
         ):
+            job.chunks.all().delete()
             job.project.jobs.filter(kind=job.kind, subject=job.subject, finished_at__lt=now).delete()
             announce(job.project, Event.Topic.JOBS)

@@ -164,6 +164,8 @@ def _retire(
             entry.delete([place])
         if isinstance(label, Label):
             hand_over_terms(change, label, heir)
+            for rule in label.rules.all():
+                entry.update(rule, label_id=heir.pk) if heir else entry.delete([rule])
         if heir and isinstance(label, Label):
             entry.update(heir, merged_ids=[*heir.merged_ids, *label.merged_ids, label.pk], kind=heir.kind or label.kind)
         entry.delete([label])

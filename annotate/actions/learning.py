@@ -12,8 +12,9 @@ from django.db.models import Max, QuerySet
 
 from annotate.actions import jobs
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Event, ModelVersion, Project, Suggestions
+from annotate.models import Event, ModelVersion, Project, StoredDocument, Suggestions
 from annotate.models.learning import SKIMMED
+from annotate.queries.documents import among
 from extraction.document import Span
 from extraction.errors import InputError
 from extraction.kernels import Floats
@@ -34,9 +35,7 @@ class Tagged(NamedTuple):
 def publish(made: Sequence[tuple[ModelVersion, Model]], *, replacing: ModelVersion | None) -> bool:
     """Saves them as the project's latest, unless another has taken the place of `replacing` meanwhile."""
     project = made[0][0].project
-    names = [
-        default_storage.save(f"models/{uuid4().hex}.npz", ContentFile(model_file.to_bytes(model))) for _, model in made
-    ]
+    names = [_saved(model) for _, model in made]
     with locked(project):
         if (latest := project.versions.defer("report").last()) == replacing:
             for (version, model), name in zip(made, names, strict=True):
@@ -50,6 +49,17 @@ def publish(made: Sequence[tuple[ModelVersion, Model]], *, replacing: ModelVersi
     for name in names:
         default_storage.delete(name)
     return False
+
+
+def _saved(model: Model) -> str:
+    return default_storage.save(f"models/{uuid4().hex}.npz", ContentFile(model_file.to_bytes(model)))
+
+
+def store_student(teacher: ModelVersion, student: Model, agreement: float) -> None:
+    teacher.student, teacher.agreement = (name := _saved(student)), agreement
+    with locked(teacher.project):
+        if not ModelVersion.objects.filter(pk=teacher.pk).update(student=name, agreement=agreement):
+            default_storage.delete(name)
 
 
 def next_number(project: Project) -> int:
@@ -103,19 +113,24 @@ def forget_models(project: Project, revision: int) -> None:
 
 def _delete(versions: QuerySet[ModelVersion]) -> None:
     for version in versions:
-        transaction.on_commit(partial(default_storage.delete, str(version.file.name)))
+        for name in filter(None, [version.file.name, version.student.name]):
+            transaction.on_commit(partial(default_storage.delete, name))
         version.delete()
 
 
-def store_suggestions(project: Project, version: ModelVersion | None, found: Sequence[Tagged]) -> Iterator[int]:
-    """They replace older versions' suggestions or, if theirs serves, any. Without a version they are skimmed."""
-    id = version.pk if version else SKIMMED
+def store_suggestions(
+    project: Project, version: ModelVersion, found: Sequence[Tagged], *, is_skimmed: bool = False
+) -> Iterator[int]:
+    """They replace older versions' suggestions or, if theirs serves, any. A student's replace only a student's."""
+    id = SKIMMED if is_skimmed else version.pk
 
     def write(rows: list[Suggestions]) -> None:
         serving, ids = project.versions.serving(), [row.document_id for row in rows]
-        wanted = set(project.documents.filter(pk__in=ids).values_list("pk", flat=True))  # an import may be undone
+        wanted = set(
+            StoredDocument.objects.filter(pk__in=among(ids)).values_list("pk", flat=True)
+        )  # an import may be undone
         if serving and serving.pk != id:
-            stored = Suggestions.objects.tagged().filter(document__in=ids)
+            stored = Suggestions.objects.tagged().filter(document__in=among(ids))
             better = stored.filter(version__gt=id) | stored.filter(version=serving.pk)
             wanted -= set(better.values_list("document", flat=True))
         Suggestions.objects.replace(row for row in rows if row.document_id in wanted)
@@ -125,7 +140,8 @@ def store_suggestions(project: Project, version: ModelVersion | None, found: Seq
             document_id=document,
             source=Suggestions.Source.TAGGER,
             version=id,
-            revision=version.revision if version else 0,
+            teacher=version.pk * is_skimmed,
+            revision=0 if is_skimmed else version.revision,
             spans=[(span.start, span.end, int(span.label), span.probability, span.reason) for span in spans],
             opinion=opinion,
         )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from annotate.actions.accounts import annotator_called
 from annotate.actions.inserting import insert, reserve_ids
-from annotate.actions.writing import next_revision
+from annotate.actions.writing import next_revision, recount
 from annotate.models import (
     Argument,
     Change,
@@ -81,6 +81,7 @@ class Shelf:
         insert(StoredDocument, "id project_id added_by_id public_id length text source meta page_starts elements", rows)
         revision = next_revision(self.project)
         self._add_sheets(targets, revision, are_shared=True)
+        recount(self.project, after=(document.state for document in documents))
         self._add_contents(targets, revision)
 
     def fill(self, targets: Sequence[Target]) -> None:
@@ -88,6 +89,7 @@ class Shelf:
         if not targets:
             return
         revision = next_revision(self.project)
+        recount(self.project, before=[Sheet.State.OPEN] * len(targets), after=(own.document.state for own in targets))
         for document, _, sheet_id in targets:
             Sheet.objects.filter(pk=sheet_id).update(**self._sheet_values(document, False, revision))
         self._add_contents(targets, revision)

@@ -107,7 +107,7 @@ def _revert_project_part(reverse: Change, part: ChangePart) -> None:
         raise InputError(f"“{reverse.action}” cannot be taken back, as later changes rest on it.") from None
     record(reverse, entry)
     announce(reverse.project, Event.Topic.DOCUMENTS)
-    if reverse.undo_rank == Rank.CURATOR and any(step["table"] == "label" for step in part.steps):
+    if reverse.undo_rank == Rank.CURATOR and any(step["table"] in ("label", "rule") for step in part.steps):
         jobs.request_now(reverse.project, "refit")
     if any(step["table"].endswith("verdict") for step in part.steps):
         for type in reverse.project.relation_types.all():

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotate.actions import jobs
 from annotate.actions.history import Entry
 from annotate.actions.schema_import import remove_unused_schema
-from annotate.actions.writing import announce, in_turns, locked, next_revision
+from annotate.actions.writing import announce, in_turns, locked, next_revision, recount
 from annotate.models import (
     Change,
     ChangePart,
@@ -39,8 +39,11 @@ def take_back(change: Change, *, by: User) -> str:
 
     def undo(ids: list[int]) -> None:
         documents = untouched.filter(pk__in=ids)
+        states = project.sheets.shared().filter(document__in=list(documents.values_list("pk", flat=True)))
+        before = list(states.values_list("state", flat=True))
         _clear(change, list(documents.exclude(added_by=change).values_list("pk", flat=True)))
         _delete(documents.filter(added_by=change))
+        recount(project, before=before, after=states.values_list("state", flat=True))
 
     list(in_turns(project, list(untouched.values_list("pk", flat=True)), undo))
     with locked(project):

@@ -1,6 +1,7 @@
 """What every write has in common: the project's lock, and word to open pages."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -34,6 +35,13 @@ def next_revision(project: Project) -> int:
     Project.objects.filter(pk=project.pk).update(revision=F("revision") + 1)
     project.revision = Project.objects.values_list("revision", flat=True).get(pk=project.pk)
     return project.revision
+
+
+def recount(project: Project, *, before: Iterable[str] = (), after: Iterable[str] = ()) -> None:
+    """From the states that some shared sheets had, and those that they have. Call this under the project's lock."""
+    (changes := Counter(after)).subtract(before)
+    if changed := {str(state): F(state) + count for state, count in changes.items() if count}:
+        Project.objects.filter(pk=project.pk).update(**changed)
 
 
 def announce(project: Project, topic: Event.Topic) -> None:

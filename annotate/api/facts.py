@@ -48,6 +48,7 @@ class OfRelation(Shape):
 class FactQuery(OfRelation, PageQuery):
     status = serializers.ChoiceField([facts.UNREVIEWED, *FactVerdict.Status.values], default=facts.UNREVIEWED)
     search = serializers.CharField(default="", max_length=200, help_text="Words in its values.")
+    since = serializers.DateField(default=None, help_text="Only those first found on that day or later, in UTC.")
     cursor: Any = serializers.RegexField(r"^[0-9]{1,18}(_[01]\.[0-9]{1,20})?$", required=False)
 
 
@@ -77,7 +78,7 @@ def list_facts(call: Call) -> Any:
     """Unreviewed ones come best first, and the others in the order of their verdicts."""
     type, status = type_in(call), call.given["status"]
     pk, _, probability = call.given.get("cursor", "0").partition("_")
-    rows = facts.matching(type, facts.Wanted(status, call.given["search"]))
+    rows = facts.matching(type, facts.Wanted(status, call.given["search"], since=call.given["since"]))
     if status != facts.UNREVIEWED:
         rows = rows.filter(pk__gt=pk).order_by("pk")
     elif probability:

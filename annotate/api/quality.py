@@ -99,6 +99,7 @@ class Offer(Threshold):
     expected_errors = serializers.FloatField()
     tested = serializers.IntegerField(help_text="Held-out suggestions that were as sure.")
     tested_wrong = serializers.IntegerField()
+    is_estimated = serializers.BooleanField(help_text="The counts are from a sample.")
 
 
 def _score(estimate: Estimate) -> dict[str, Any]:

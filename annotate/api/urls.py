@@ -15,6 +15,8 @@ from annotate.api import (
     models,
     projects,
     quality,
+    runs,
+    search,
     team,
 )
 from annotate.api.calls import route
@@ -31,6 +33,11 @@ project_patterns = [
     route("next/", "next", post=documents.take_next_document),
     route("edits/", "edits", post=editing.make_edits),
     route("occurrences/", "occurrences", get=editing.find_occurrences),
+    route("search/", "search", get=search.search_documents),
+    route("search/labels/", "label-hits", post=search.label_hits),
+    route("search/seeds/", "seed-with-hits", post=search.seed_with_hits),
+    route("rules/", "rules", get=search.list_rules, post=search.save_rule),
+    route("rules/<number:id>/", "rule", delete=search.delete_rule),
     route("imports/", "imports", has_files=True, post=files.import_files),
     route("uploads/", "uploads", has_files=True, post=files.upload_files),
     route(
@@ -66,6 +73,7 @@ project_patterns = [
     route("facts/questions/", "questions", get=curation.list_questions),
     route("facts/patterns/", "patterns", get=curation.list_patterns, post=curation.judge_a_pattern),
     route("facts/audit/", "audit", get=curation.get_audit, post=curation.start_audit),
+    route("facts/run/", "run", get=runs.get_run, post=runs.start_run, put=runs.pause_run),
     route("phrases/", "phrases", get=curation.list_joining_phrases, post=curation.find_joining_phrases),
     route("tag/", "tag", post=models.tag_texts),
     route("extract/", "extract", post=models.extract_facts),

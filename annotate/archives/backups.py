@@ -11,10 +11,10 @@ from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from annotate.actions.inserting import last_id, skip_ids_to
 from annotate.archives.bundles import new_bundle, opened_bundle
 from annotate.archives.copying import rows_of, snapshot, write_rows
-from annotate.models import Heartbeat, ModelVersion, Project, StoredDocument, Upload, User
+from annotate.models import Chunk, Heartbeat, ModelVersion, Project, StoredDocument, Upload, User
 
 KIND = "backup"
-TABLES = [table for table in apps.get_app_config("annotate").get_models() if table is not Heartbeat]
+TABLES = [table for table in apps.get_app_config("annotate").get_models() if table not in (Chunk, Heartbeat)]
 
 
 def write_backup(file: IO[bytes]) -> None:
@@ -22,6 +22,7 @@ def write_backup(file: IO[bytes]) -> None:
     with new_bundle(KIND, file) as bundle, transaction.atomic(bundle.database), snapshot():
         _copy(DEFAULT_DB_ALIAS, bundle.database)
         bundle.add_files(ModelVersion.objects.values_list("file", flat=True))
+        bundle.add_files(ModelVersion.objects.exclude(student="").values_list("student", flat=True))
         bundle.add_files(stored for upload in Upload.objects.all() for _, stored, _ in upload.files)
         bundle.add_files(StoredDocument.objects.exclude(source="").values_list("source", flat=True))
 
@@ -40,7 +41,8 @@ def restore(path: Path, before_replacing: Callable[[], None]) -> None:
             names = [table._meta.db_table for table in TABLES]
             if connection.vendor == "postgresql":
                 cursor.execute(f"LOCK TABLE {', '.join(names)} IN EXCLUSIVE MODE")
-            Session.objects.all().delete()
+            for table in Session, Chunk:
+                table.objects.all().delete()
             for name in names:
                 cursor.execute(f"DELETE FROM {name}")
             _copy(bundle.database, DEFAULT_DB_ALIAS)

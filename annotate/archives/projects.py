@@ -30,7 +30,7 @@ KIND = "project archive"
 TABLES: dict[Any, str] = {
     **dict.fromkeys([models.Label, models.DocumentLabel, models.RelationType], "project"),
     models.Role: "relation_type__project",
-    **dict.fromkeys([models.RoleLabel, models.Term], "label__project"),
+    **dict.fromkeys([models.RoleLabel, models.Term, models.Rule], "label__project"),
     **dict.fromkeys([models.Change, models.StoredDocument, models.Sheet], "project"),
     models.ChangePart: "change__project",
     **dict.fromkeys([models.StoredSpan, models.Rejection, models.SheetLabel], "sheet__project"),
@@ -98,7 +98,8 @@ def read_archive(path: Path, name: str) -> tuple[Project, list[str]]:
                 Project.objects.filter(pk=project.pk).update(
                     **settings | {"id": project.pk, "slug": project.slug, "name": name}
                 )
-                jobs.request(project, "refit")
+                for kind in "index", "refit":
+                    jobs.request(project, kind)
         except BaseException:
             for verdicts in models.FactVerdict, models.PatternVerdict:
                 verdicts.objects.filter(type__project=project).delete()

@@ -12,7 +12,12 @@ from annotate.models import Label, RelationType
 
 Renumber = Callable[[type[Model], int], int]
 
-_LISTS_OF_IDS = {"merged_ids": Label, "complete_labels": Label, "complete_relations": RelationType}
+_LISTS_OF_IDS = {
+    "merged_ids": Label,
+    "complete_labels": Label,
+    "slot_labels": Label,
+    "complete_relations": RelationType,
+}
 _LISTS_OF_PLACES = ("places", "spans")  # [start, end, label id, ...]
 
 

@@ -5,6 +5,7 @@ from django import forms
 from annotate.actions.audits import PERCENTS
 from annotate.actions.facts import LONGEST_VALUE
 from annotate.models import FactVerdict, PatternVerdict
+from annotate.models.reading import MOST_MINUTES, PLANS
 from annotate.queries.facts import SORTS, UNREVIEWED, Wanted
 
 
@@ -53,6 +54,7 @@ class TableForm(forms.Form):
     flag = forms.ChoiceField(
         choices=[("conflicts", "With a key conflict"), ("doubt", "Negated or hedged")], required=False
     )
+    since = forms.DateField(required=False)
     sort = forms.ChoiceField(choices=[(own, own) for own in SORTS], required=False)
 
     def wanted(self) -> Wanted:
@@ -70,6 +72,12 @@ class BulkForm(forms.Form):
 class PatternForm(forms.Form):
     wording = forms.CharField(max_length=200, strip=False)
     status = forms.ChoiceField(choices=PatternVerdict.Status, required=False)
+
+
+class RunForm(forms.Form):
+    percent = forms.IntegerField(required=False, min_value=1, max_value=100, label="Share of the facts")
+    minutes = forms.IntegerField(required=False, min_value=1, max_value=MOST_MINUTES)
+    only = forms.ChoiceField(choices=PLANS, required=False, label="Plan")
 
 
 class AuditForm(forms.Form):

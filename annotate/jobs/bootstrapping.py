@@ -1,7 +1,6 @@
 """The jobs that look for facts in the whole corpus, among people's spans and the tagger's."""
 
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Generator
 from itertools import chain
 from typing import Any
 
@@ -9,19 +8,18 @@ import numpy as np
 
 from annotate.actions import findings, jobs
 from annotate.actions.writing import locked
-from annotate.jobs import reranking
+from annotate.jobs import encoding, reranking
+from annotate.jobs.candidates import Gathering, loaded, loader
 from annotate.jobs.steps import Steps, counted, part_of
-from annotate.models import FactVerdict, Job, Project, RelationType
+from annotate.models import Job, RelationType
 from annotate.models.facts import fact_key
 from annotate.queries import knowledge
-from annotate.queries.documents import in_chunks, load, with_suggestions
+from annotate.queries.documents import in_chunks
 from annotate.queries.encoders import ready_encoders
-from extraction.document import Document
+from annotate.queries.sheets import state_counts
 from extraction.relations import ranking, snowball, states
-from extraction.relations.candidates import Candidates
 from extraction.relations.catalogue import Catalogue
 from extraction.relations.facts import DEFAULT, WORTH_REVIEWING
-from extraction.relations.fillers import SeedSpans, with_noun_phrases
 from extraction.relations.judgements import Judgements
 from extraction.relations.links import Links
 from extraction.relations.pool import Pool
@@ -36,7 +34,9 @@ PHRASES = 200
 def bootstrap(job: Job) -> Steps:
     if not (type := knowledge.of_two_roles(job)):
         return "Facts are found for relation types with two roles."
-    pool, seed_spans = yield from part_of(_candidates(type), 0, 0.4)
+    gathering = yield from part_of(_candidates(job, type), 0, 0.4)
+    pool, seed_spans, count = gathering.candidates.pool(), gathering.seed_spans, gathering.candidates.total
+    del gathering
     reasons = {fact_key(type, seed): reason for seed, reason in seed_spans.reasons().items()}
     if not pool:
         yield from (0.9 for _ in findings.store_facts(type, []))
@@ -55,25 +55,30 @@ def bootstrap(job: Job) -> Steps:
     findings.store_search(
         type,
         {"shortlist": found.shortlist(SHORTLIST).to_bytes(), "catalogue": Catalogue.of(pool).to_bytes()},
-        candidates=len(pool),
+        candidates=count,
         has_states=bool(pool.states.size),
         settings=list(settings),
         reasons=reasons,
         **reranking.summary(type, found, known, reranking.questions(found)),
     )
+    if job.project.versions.exclude(student="").exists():
+        with locked(job.project):
+            jobs.request(job.project, "verify")
     if knowledge.verdicts_on(type) != known:  # what it has just stored is older than the last round's
         with locked(type.project):
             jobs.request(type.project, "rerank", type.pk, name=f"for {type.name}")
     if not found.last:
         return f"{counted(len(pool), 'candidate')} wait for a seed that a sentence has."
-    return f"Found {counted(len(listed), 'fact')} among {counted(len(pool), 'candidate')}."
+    return f"Found {counted(len(listed), 'fact')} among {counted(count, 'candidate')}."
 
 
 def refine(job: Job) -> Steps:
     """Reads the passages that have candidates, which can take minutes."""
-    if (type := knowledge.of_two_roles(job)) and (pool := (yield from part_of(_candidates(type), 0, 0.02))[0]):
-        encoders, passages = _encoders(type), list(chain.from_iterable(states.to_read(pool, _loader(job.project))))
-        yield from part_of(vectors.read(encoders, passages), 0.02, 1)
+    if (type := knowledge.of_two_roles(job)) and (
+        pool := (yield from part_of(_candidates(job, type), 0, 0.02)).candidates.pool()
+    ):
+        encoders, passages = _encoders(type), list(chain.from_iterable(states.to_read(pool, loader(job.project))))
+        yield from part_of(encoding.read(job, encoders, passages), 0.02, 1)
         if all(vectors.are_read(encoders, passages)):
             jobs.request_now(job.project, "bootstrap", type.pk, name=f"for {type.name}")
             return f"Read {counted(len(passages), 'passage')}."
@@ -81,49 +86,21 @@ def refine(job: Job) -> Steps:
 
 
 def explore(job: Job) -> Steps:
-    links, seen = Links(), 0
-    for share, documents in _documents(job.project):
-        for document in documents:
+    links, seen, done, total = Links(), 0, 0, state_counts(job.project)["all"]
+    for sheet_ids in in_chunks(job.project.sheets.shared()):
+        for document in (documents := loaded(job.project, sheet_ids)):
             links.add(document)
-        yield share
+        yield min((done := done + len(sheet_ids)) / max(total, 1), 1)
         if (seen := seen + sum(len(own.text) for own in documents)) > EXPLORED:
             break
     findings.store_joining_phrases(job.project, found := links.commonest(PHRASES))
     return f"Found {counted(len(found), 'phrase')}."
 
 
-def _documents(project: Project) -> Iterator[tuple[float, list[Document]]]:
-    sheets, done = project.sheets.shared(), 0
-    total = sheets.count()
-    for sheet_ids in in_chunks(sheets):
-        yield min((done := done + len(sheet_ids)) / max(total, 1), 1), _loaded(project, sheet_ids)
-
-
-def _loaded(project: Project, sheet_ids: Sequence[int]) -> list[Document]:
-    """Each has its row's id."""
-    document_of = dict(project.sheets.filter(pk__in=sheet_ids).values_list("pk", "document"))
-    loaded = with_suggestions(project.pk, load(list(document_of)))
-    return sorted(
-        (replace(own, id=str(document_of[sheet])) for sheet, own in loaded.items()), key=lambda own: int(own.id or 0)
-    )
-
-
-def _loader(project: Project) -> states.Load:
-    return lambda ids: _loaded(
-        project, list(project.sheets.shared().filter(document__in=ids).values_list("pk", flat=True))
-    )
-
-
-def _candidates(type: RelationType) -> Generator[float, None, tuple[Pool | None, SeedSpans]]:
-    roles = knowledge.roles_of(type)
-    candidates = Candidates(roles, type.is_symmetric, type.project.language, str(type.pk))
-    seeds = type.verdicts.filter(status=FactVerdict.Status.SEED).order_by("-pk").values_list("values", flat=True)
-    seed_spans, phrase_label = SeedSpans(roles, seeds), knowledge.phrase_label(type)
-    for share, documents in _documents(type.project):
-        documents = [*map(seed_spans.added_to, documents)]
-        candidates.add([with_noun_phrases(own, phrase_label) for own in documents] if phrase_label else documents)
-        yield share
-    return candidates.pool(), seed_spans
+def _candidates(job: Job, type: RelationType) -> Generator[float, None, Gathering]:
+    gathering, total = Gathering(type), state_counts(job.project)["all"]
+    yield from (min(done / max(total, 1), 1) for done in gathering.add(job, in_chunks(job.project.sheets.shared())))
+    return gathering
 
 
 def _encoders(type: RelationType) -> tuple[str, ...]:
@@ -135,7 +112,7 @@ def _with_states(type: RelationType, pool: Pool) -> Generator[float, None, Pool]
     if not (encoders := _encoders(type)):
         return pool
     total = unread = 0
-    for passages in states.to_read(pool, _loader(type.project)):
+    for passages in states.to_read(pool, loader(type.project)):
         lengths = np.array([len(own) for own in passages])
         total, unread = (
             total + lengths.sum(),
@@ -145,7 +122,7 @@ def _with_states(type: RelationType, pool: Pool) -> Generator[float, None, Pool]
         if total > MOST_READ:
             return pool
     if unread <= UNREAD:
-        return (yield from states.with_states(pool, encoders, _loader(type.project)))
+        return (yield from states.with_states(pool, encoders, loader(type.project)))
     with locked(type.project):
         if not type.project.jobs.unfinished().filter(kind="refine", subject=type.pk).exists():
             jobs.request(type.project, "refine", type.pk, name=f"for {type.name}")

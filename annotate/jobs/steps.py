@@ -18,5 +18,13 @@ def part_of(steps: Iterator[float], start: float, end: float) -> Generator[float
         yield start + (end - start) * share
 
 
+def outcome_of(steps: Generator[float, None, Any]) -> Any:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as stop:
+            return stop.value
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{pluralize(count)}"

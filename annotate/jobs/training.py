@@ -4,9 +4,9 @@ from collections.abc import Generator
 from dataclasses import replace
 from itertools import accumulate
 
-from annotate.actions import jobs, learning
+from annotate.actions import hits, jobs, learning, runs
 from annotate.actions.writing import locked
-from annotate.jobs import downloading, growing
+from annotate.jobs import classifying, downloading, encoding, growing
 from annotate.jobs.steps import Steps, counted, part_of
 from annotate.jobs.suggesting import suggest_at_once, usable
 from annotate.models import Job, ModelVersion, Project
@@ -43,6 +43,8 @@ def refit(job: Job) -> Steps:
     project = job.project
     downloading.ask_if_missing(project)
     documents, recipe = (yield from _sheets(project)), recipe_of(project)
+    hits.score_rules(project, documents)
+    yield from classifying.learn_labels(project)
     if sum(reading.unread_in(recipe.encoders, documents)) > UNREAD_IN_REFIT:
         with locked(project):
             jobs.request(project, "encode")
@@ -57,7 +59,7 @@ def encode(job: Job) -> Steps:
     """Reads what a refit cannot wait for. That takes minutes, so it gives way to other work."""
     project = job.project
     documents, recipe = (yield from _sheets(project)), recipe_of(project)
-    yield from vectors.read(recipe.encoders, reading.to_learn(documents))
+    yield from encoding.read(job, recipe.encoders, reading.to_learn(documents))
     if sum(reading.unread_in(recipe.encoders, documents)) > UNREAD_IN_REFIT:  # the cache cannot hold them all
         documents = yield from _sheets(project)
         return (yield from _refit(project, recipe_of(project), documents))
@@ -84,8 +86,10 @@ def _refit(project: Project, recipe: Recipe, documents: list[Document]) -> Steps
     else:
         learning.forget_models(project, revision)
     with locked(project):
-        for kind in "suggest", "choose", "skim", "sweep":
+        for kind in "suggest", "choose", "sweep":
             jobs.request(project, kind)
+        if version.number == 1:
+            runs.resume(project)
     if not model.scheme.labels:
         return str(NotEnoughLabels())
     chosen = set(project.picks.filter(is_chosen=True, is_drawn=True).values_list("document__public_id", flat=True))

@@ -21,13 +21,16 @@ from annotate.jobs import (
     downloading,
     growing,
     importing,
+    indexing,
     reranking,
+    runs,
+    spreading,
     suggesting,
     sweeping,
     training,
 )
 from annotate.jobs.steps import Steps
-from annotate.models import Event, Heartbeat, Job, Project
+from annotate.models import Chunk, Event, Heartbeat, Job, Project
 from annotate.models.jobs import LEASE, SILENCE, JobQuerySet
 from extraction.errors import InputError
 
@@ -37,16 +40,18 @@ RUNNERS: dict[str, Callable[[Job], Steps]] = {
     "suggest": suggesting.suggest,
     "download": downloading.download,
     "import": importing.import_upload,
+    "index": indexing.index,
     "accept": accepting.accept,
     "bootstrap": bootstrapping.bootstrap,
     "explore": bootstrapping.explore,
     "grow": growing.grow,
     "read": suggesting.read_on,
     "refit": training.refit,
-    "skim": sweeping.skim,
     "choose": choosing.choose,
     "encode": training.encode,
+    "run": runs.read_promising,
     "sweep": sweeping.sweep,
+    "verify": sweeping.verify,
     "refine": bootstrapping.refine,
 }
 MOST_ATTEMPTS = 4
@@ -58,7 +63,7 @@ logger = logging.getLogger(__name__)
 class Worker:
     def __init__(self, queue: str) -> None:
         self.queue, self.name = queue, uuid4().hex
-        self.is_ready = False
+        self.is_ready = self.is_draining = False
         self.running: list[int] = []  # several, while one gives way to another
 
     @staticmethod
@@ -76,19 +81,32 @@ class Worker:
         """Hand over at once, without waiting for leases to run out."""
         Heartbeat.objects.filter(worker=self.name).delete()
         self._own_jobs().update(due_at=timezone.now(), attempts=F("attempts") - 1)
+        Chunk.objects.filter(worker=self.name).update(due_at=timezone.now(), worker="")
 
     def drain(self) -> None:
+        self.is_draining = True
         try:
-            while self._run_first(Job.objects.due(self.queue)):
+            while self._run_first(Job.objects.due(self.queue)) or (self._helps and spreading.help_out(self.name)):
                 pass
         except (InterfaceError, OperationalError):
             logger.exception("The database is not answering. Jobs will resume when it does.")
             connection.close()
+        finally:
+            self.is_draining = False
+
+    @property
+    def _helps(self) -> bool:
+        return self.queue == "bulk"
+
+    def _has_work(self) -> bool:
+        return Job.objects.due(self.queue).exists() or (self._helps and spreading.on_offer().exists())
 
     def beat(self) -> None:
         now = timezone.now()
         with transaction.atomic():
             self._own_jobs().update(due_at=now + LEASE)
+            if self.is_draining:
+                Chunk.objects.filter(worker=self.name, result=None).update(due_at=now + LEASE)
             Heartbeat.objects.filter(at__lt=now - 10 * SILENCE).delete()
             Heartbeat(self.name, self.queue, self.is_ready, now).save()
 
@@ -100,7 +118,7 @@ class Worker:
                 if time.monotonic() - last_beat > 2 or was_ready != self.is_ready:
                     last_beat, was_ready = time.monotonic(), self.is_ready
                     self.beat()
-                if self.is_ready and not self.running and Job.objects.due(self.queue).exists():
+                if self.is_ready and not self.is_draining and self._has_work():
                     jobs.wake(self.queue)
             except (InterfaceError, OperationalError) as error:
                 logger.warning("The database is not answering: %s", error)
@@ -122,6 +140,7 @@ class Worker:
             taken = {"state": Job.State.RUNNING, "worker": self.name, "due_at": now + LEASE}
             is_claimed = Job.objects.due(self.queue).filter(pk=job.pk).update(attempts=F("attempts") + 1, **taken)
             announce(job.project, Event.Topic.JOBS)
+        job.worker = self.name
         job.project.refresh_from_db()
         return bool(is_claimed)
 

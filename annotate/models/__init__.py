@@ -13,10 +13,12 @@ from annotate.models.documents import Opening, Sheet, StoredDocument
 from annotate.models.facts import Audit, FactClaim, FactVerdict, PatternVerdict
 from annotate.models.findings import Evidence, Fact, JoiningPhrase, Search, Tally
 from annotate.models.history import Change, ChangePart
-from annotate.models.jobs import Event, Heartbeat, Job, Upload
+from annotate.models.jobs import Chunk, Event, Heartbeat, Job, Upload
 from annotate.models.learning import ModelVersion, Suggestions
 from annotate.models.projects import Membership, Project, Rank
+from annotate.models.reading import LabelClassifier, Run, StoredVisit
 from annotate.models.schema import DocumentLabel, Label, RelationType, Rivalry, Role, RoleLabel
+from annotate.models.search import Bucket, Rule, RuleScore, Segment
 from annotate.models.teams import Assignment, Claim, Invitation, Pick
 
 __all__ = [
@@ -24,8 +26,10 @@ __all__ = [
     "Argument",
     "Assignment",
     "Audit",
+    "Bucket",
     "Change",
     "ChangePart",
+    "Chunk",
     "Claim",
     "DocumentLabel",
     "Event",
@@ -38,6 +42,7 @@ __all__ = [
     "Job",
     "JoiningPhrase",
     "Label",
+    "LabelClassifier",
     "Membership",
     "ModelVersion",
     "Opening",
@@ -53,12 +58,17 @@ __all__ = [
     "Rivalry",
     "Role",
     "RoleLabel",
+    "Rule",
+    "RuleScore",
+    "Run",
     "Search",
+    "Segment",
     "Sheet",
     "SheetLabel",
     "StoredDocument",
     "StoredRelation",
     "StoredSpan",
+    "StoredVisit",
     "Suggestions",
     "Tally",
     "Term",

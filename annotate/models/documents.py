@@ -34,6 +34,10 @@ class StoredDocument(models.Model):
     class Meta:
         base_manager_name = "objects"
         constraints = [models.UniqueConstraint(fields=["project", "public_id"], name="one_document_per_id")]
+        indexes = [
+            models.Index(fields=["project", "id"], name="documents_in_order"),
+            models.Index(fields=["project", "source"], name="documents_by_source"),
+        ]
 
     @property
     def title(self) -> str:
@@ -88,6 +92,16 @@ class Sheet(models.Model):
             models.Index(fields=["project", "annotator", "document"], name="sheets_in_order"),
             models.Index(fields=["project", "annotator", "state", "document"], name="sheets_by_state"),
             models.Index(fields=["project", "annotator", "state", "lot"], name="sheets_at_random"),
+            models.Index(
+                fields=["project", "finished_by", "finished_on"],
+                condition=models.Q(finished_by__isnull=False),
+                name="sheets_by_person",
+            ),
+            models.Index(fields=["project", "document"], condition=models.Q(is_blind=True), name="blind_sheets"),
+            models.Index(
+                fields=["project", "annotator"], condition=models.Q(annotator__isnull=False), name="own_sheets"
+            ),
+            models.Index(fields=["project", "annotator", "lot"], name="sheets_in_any_state_at_random"),
             models.Index(fields=["project", "annotator", "revision"], name="sheets_by_revision"),
             models.Index(
                 fields=["project", "annotator", "lot"], condition=models.Q(revision__gt=0), name="sheets_by_lot"

@@ -1,6 +1,7 @@
 """What the bootstrapper found. All of it can be found again."""
 
 from django.db import models
+from django.utils import timezone
 
 from annotate.models.documents import StoredDocument
 from annotate.models.facts import Valued
@@ -16,6 +17,7 @@ class Fact(Valued):
     doubt = models.CharField(max_length=8, blank=True)  # of its best evidence
     wording = models.CharField(max_length=200, blank=True)  # of the pattern that this matches
     grounds = models.JSONField(default=list)  # the values of the true facts that it rests on
+    found_on = models.DateField(default=timezone.localdate)
     evidence_digest = models.BigIntegerField()  # lets a round leave the evidence alone where it has not changed
 
     class Meta:
@@ -41,6 +43,7 @@ class Search(models.Model):
 
     type = models.OneToOneField(RelationType, models.CASCADE, related_name="search")
     candidates = models.IntegerField(default=0)
+    listed = models.IntegerField(default=0)  # facts that are worth reviewing, so that no page has to count them
     has_states = models.BooleanField(default=False)
     shortlist = models.FileField(blank=True)  # the pool that is ranked again after each verdict
     catalogue = models.FileField(blank=True)  # the candidates' values, for picking seeds

@@ -31,16 +31,18 @@ KINDS = {
     "suggest": Kind("Suggest for open documents", "interactive", 2),
     "download": Kind("Download the encoder", "interactive", 3),  # here, as only short jobs can interrupt it
     "import": Kind("Import", "bulk", 1),
+    "index": Kind("Index for search", "bulk", 1, rests=True),
     "accept": Kind("Accept sure suggestions", "bulk", 1),
     "bootstrap": Kind("Find facts", "bulk", 2, rests=True),
     "explore": Kind("Look for common phrases", "bulk", 2, rests=True),
     "grow": Kind("Find more terms", "bulk", 2),
     "read": Kind("Read the rest of", "bulk", 3),
     "refit": Kind("Refit and score", "bulk", 4, rests=True),
-    "skim": Kind("Skim unread documents", "bulk", 5, rests=True),
     "choose": Kind("Order the queue", "bulk", 5, rests=True),
     "encode": Kind("Read the labelled documents", "bulk", 6, rests=True),
+    "run": Kind("Read the promising documents", "bulk", 6, rests=True),
     "sweep": Kind("Suggest for all documents", "bulk", 7, rests=True),
+    "verify": Kind("Read the best facts' documents", "bulk", 8, rests=True),
     "refine": Kind("Read the candidates", "bulk", 7, rests=True),
 }
 
@@ -110,6 +112,23 @@ class Job(models.Model):
         return self.state not in (self.State.WAITING, self.State.RUNNING)
 
 
+class Chunk(models.Model):
+    """A piece of a job that any bulk worker can do."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    key = models.CharField(max_length=64)
+    worker = models.CharField(max_length=64, blank=True)
+    due_at = models.DateTimeField(default=timezone.now)  # as a job's
+    tries = models.IntegerField(default=0)
+    task = models.CharField(max_length=255)
+    options = models.JSONField()
+    items = models.JSONField()
+    result = models.BinaryField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(result=None), name="open_chunks")]
+
+
 class Upload(models.Model):
     """Files that wait to be previewed and imported. They are kept for a day, so that they can be read another way."""
 
@@ -131,11 +150,18 @@ class Upload(models.Model):
         return [Source(name, Path(default_storage.path(stored)), "/" in name) for name, stored, _ in sorted(self.files)]
 
 
+class HeartbeatQuerySet(models.QuerySet["Heartbeat"]):
+    def alive(self) -> "HeartbeatQuerySet":
+        return self.filter(at__gt=timezone.now() - SILENCE)
+
+
 class Heartbeat(models.Model):
     worker = models.CharField(max_length=64, primary_key=True)
     queue = models.CharField(max_length=16)
     is_ready = models.BooleanField()  # false while it loads or compiles its kernels
     at = models.DateTimeField()
+
+    objects = HeartbeatQuerySet.as_manager()
 
 
 class Event(models.Model):

@@ -7,7 +7,7 @@ from django.db import models
 from annotate.models.documents import StoredDocument
 from annotate.models.projects import Project
 
-SKIMMED = 0  # in place of a version: suggestions from word features, until the encoder has read the document
+SKIMMED = 0  # in place of a version: suggestions from a student, until the encoder has read the document
 
 
 class VersionQuerySet(models.QuerySet["ModelVersion"]):
@@ -38,6 +38,9 @@ class ModelVersion(models.Model):
     # These come after a refit is published, from cross-validation.
     calibration = models.JSONField()
     report = models.JSONField(null=True)  # empty if too few documents were done
+    # A fast tagger that it has taught, if there was much to read, and that one's F1 against it.
+    student = models.FileField(blank=True)
+    agreement = models.FloatField(null=True)
 
     objects = VersionQuerySet.as_manager()
 
@@ -57,7 +60,7 @@ class SuggestionsQuerySet(models.QuerySet["Suggestions"]):
         return self.tagged().filter(version=version_id, opinion__isnull=False)
 
     def replace(self, rows: Iterable["Suggestions"]) -> None:
-        rows, updated = list(rows), ["version", "revision", "is_empty", "spans", "opinion"]
+        rows, updated = list(rows), ["version", "teacher", "revision", "is_empty", "spans", "opinion"]
         for row in rows:
             row.is_empty = not row.spans
         Suggestions.objects.bulk_create(
@@ -75,6 +78,7 @@ class Suggestions(models.Model):
     document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="suggestions", db_index=False)
     source = models.CharField(max_length=16, choices=Source)
     version = models.BigIntegerField(default=SKIMMED)  # the id of the ModelVersion, which may be gone
+    teacher = models.BigIntegerField(default=0)  # the same, of the one whose student skimmed it
     revision = models.BigIntegerField(default=0)
     is_empty = models.BooleanField(default=False)
     spans = models.JSONField()  # [start, end, label id, probability] and, from the tagger, the reason

@@ -57,6 +57,10 @@ class Project(models.Model):
     blind_percent = models.IntegerField(default=0)  # of the documents
     revision = models.BigIntegerField(default=0)  # counts changes to its sheets and dictionaries
     terms_revision = models.BigIntegerField(default=0)  # at the last change to its dictionaries
+    # How many of its documents are in each state, so that no page has to count them.
+    open = models.IntegerField(default=0)
+    done = models.IntegerField(default=0)
+    skipped = models.IntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = ProjectQuerySet.as_manager()

@@ -14,11 +14,11 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, TextF
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Left
 
-from annotate.models import Argument, Rejection, Sheet, SheetLabel, StoredDocument, StoredSpan, Suggestions
+from annotate.models import Argument, Rejection, Rule, Sheet, SheetLabel, StoredDocument, StoredSpan, Suggestions
 from annotate.queries.labels import heirs, with_current_labels
 from extraction.batches import in_batches
 from extraction.document import Comment, Document, Reason, Relation, Span
-from extraction.overlaps import is_corrected, left_open
+from extraction.overlaps import is_corrected, left_open, longest_first
 
 _PAGE = 2_000
 # Most sheets have the same few values in these, so they are read as text and decoded once.
@@ -117,7 +117,7 @@ def _with_inner_positions(relations: dict[int, Relation]) -> list[Relation]:
 
 
 def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[int, Document]:
-    """Adds the suggestions that each sheet leaves open. Imported ones go before the tagger's."""
+    """Adds the suggestions that each sheet leaves open. Imported ones go first, then rules', then the tagger's."""
     labels = heirs(project_id)
     rows = Suggestions.objects.filter(document__sheets__in=list(documents)).order_by("source")
     documents = dict(documents)
@@ -132,13 +132,28 @@ def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[in
         if has_opinion and document.state != "done" and is_corrected(document, spans):
             spans = _decoded_again(pk, document, spans)
         spans = with_current_labels(spans, labels)
-        documents[sheet] = replace(
-            document,
-            suggestions=tuple(
-                sorted([*document.suggestions, *left_open(document, spans)], key=lambda span: span.place)
-            ),
-        )
+        documents[sheet] = _offering(document, spans)
+    if documents and Rule.objects.filter(label__project=project_id).exists():
+        from annotate.queries import rules  # here, as most commands should not wait for numba
+
+        found = rules.suggestions(project_id, list(documents.values()), labels)
+        documents = {sheet: _overruled(documents[sheet], spans) for sheet, spans in zip(documents, found, strict=True)}
     return documents
+
+
+def _offering(document: Document, spans: Iterable[Span]) -> Document:
+    offered = sorted([*document.suggestions, *left_open(document, spans)], key=lambda span: span.place)
+    return replace(document, suggestions=tuple(offered))
+
+
+def _overruled(document: Document, by_rules: list[Span]) -> Document:
+    """Where the tagger agrees with a rule, its own probability stands."""
+    guessed = {span.place: span for span in document.suggestions if span.reason != Reason.IMPORTED}
+    imported = replace(
+        document, suggestions=tuple(own for own in document.suggestions if own.reason == Reason.IMPORTED)
+    )
+    ruled = longest_first([guessed.get(span.place, span) for span in left_open(imported, by_rules)])
+    return _offering(_offering(imported, ruled), guessed.values())
 
 
 def _decoded_again(row: int, document: Document, suggestions: list[Span]) -> list[Span]:

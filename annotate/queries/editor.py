@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from annotate.models import Evidence, FactVerdict, Project, Role, Sheet, Suggestions, User
 from annotate.queries import sheets
+from annotate.queries.classifiers import suggested_labels
 from annotate.queries.documents import as_shown
 from annotate.queries.queue import others_at
 from extraction.document import Document, Relation, Span
@@ -35,6 +36,7 @@ def schema(project: Project) -> Json:
 
 def whole_document(sheet: Sheet, user: User) -> Json:
     document, counts = sheet.document, sheets.state_counts(sheet.project)
+    is_suggesting = sheet.project.suggests(when_blind=sheet.is_private)
     return {
         "id": document.pk,
         "title": document.title,
@@ -42,6 +44,7 @@ def whole_document(sheet: Sheet, user: User) -> Json:
         "meta": [[key, _brief(value)] for key, value in islice(document.meta.items(), 30) if key != "title" and value],
         "original": reverse("original", args=[sheet.project.slug, document.pk]) if document.source else None,
         "pageStarts": document.page_starts,
+        "suggestedLabels": suggested_labels(sheet.project, document.text) if is_suggesting else {},
         "previous": sheets.previous_document(sheet.project, document.pk),
         "progress": {"done": counts["done"], "all": counts["all"]},
         "sheet": sheet_state(sheet, user),

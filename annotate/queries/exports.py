@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, starmap
+from itertools import chain, islice, starmap
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -46,6 +46,7 @@ class Extras(NamedTuple):
     suggestions: bool = False
     sheets: bool = False
     shown_to: User | None = None  # who gets nothing that blind annotation hides from them
+    most: int | None = None  # documents, for a trial
 
 
 _NO_EXTRAS = Extras()
@@ -61,10 +62,12 @@ def annotations(project: Project, format: str, extras: Extras = _NO_EXTRAS, *, f
         job.losses["annotators' own sheets left out, as you are still annotating those documents"] = hidden.count()
     else:
         job.losses["annotators' own sheets left out, as they were not asked for"] = own.count()
-    job.losses["original files left out, which a project archive keeps"] = project.documents.exclude(source="").count()
+    job.losses["original files left out, which a project archive keeps"] = project.documents.filter(
+        source__gt=""
+    ).count()
     ending = FORMATS[format].endings.split()[0]
     stem = project.slug if format in ("jsonl", ending[1:]) else f"{project.slug}-{format}"
-    chunks = writing.write(documents(project, extras), format, job)
+    chunks = writing.write(islice(documents(project, extras), extras.most), format, job)
     return Download(stem + ending, _marked(chunks, format, for_excel), job.losses)
 
 

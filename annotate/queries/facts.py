@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, NamedTuple
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from annotate.models import Evidence, Fact, FactVerdict, RelationType, StoredDocument
+from annotate.models import Evidence, Fact, FactVerdict, RelationType, Search, StoredDocument
 from extraction.document import normalised, page_at
 from extraction.relations.facts import WORTH_REVIEWING
 
 UNREVIEWED = "unreviewed"
+MOST_COUNTED = 5_000  # facts; of more, the last round's count serves
 SORTS = [f"{sign}{name}" for name in ("probability", "documents", "first", "second") for sign in ("", "-")]
 
 
@@ -52,6 +54,7 @@ class Wanted:
     least: int = 0  # percent
     flag: str = ""  # conflicts or doubt
     sort: str = ""
+    since: date | None = None  # when it was first found
 
 
 def with_status(type: RelationType, status: str) -> QuerySet[Any]:
@@ -72,13 +75,26 @@ def matching(type: RelationType, wanted: Wanted) -> QuerySet[Any]:
     for word in normalised(wanted.search).split()[:10]:
         rows = rows.filter(Q(first__contains=word) | Q(second__contains=word))
     rows = rows.filter(probability__gte=wanted.least / 100) if wanted.least else rows
+    if wanted.since:
+        new = type.facts.filter(found_on__gte=wanted.since)
+        rows = rows & new if wanted.status == UNREVIEWED else rows.filter(key__in=new.values("key"))
     rows = rows.filter({"conflicts": Q(conflicts=True), "doubt": ~Q(doubt="")}.get(wanted.flag, Q()))
     return rows.order_by(wanted.sort, "-probability", "pk") if wanted.sort else rows
 
 
 def counts(type: RelationType) -> dict[str, int]:
     judged = dict(type.verdicts.values_list("status").annotate(Count("pk")))
-    return {UNREVIEWED: with_status(type, UNREVIEWED).count()} | dict.fromkeys(FactVerdict.Status.values, 0) | judged
+    listed = Search.objects.filter(type=type).values_list("listed", flat=True).first()
+    if not listed or listed < MOST_COUNTED:
+        left = with_status(type, UNREVIEWED).count()
+    else:
+        left = (
+            listed
+            - type.verdicts.filter(
+                Exists(type.facts.filter(key=OuterRef("key"), probability__gte=WORTH_REVIEWING))
+            ).count()
+        )
+    return {UNREVIEWED: left} | dict.fromkeys(FactVerdict.Status.values, 0) | judged
 
 
 def describe(type: RelationType, rows: Sequence[Fact | FactVerdict], quotes: int) -> list[FactView]:

@@ -2,18 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from heapq import merge
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.db.models.functions import Left
 
-from annotate.models import Assignment, DocumentLabel, Label, Project, Sheet, SheetLabel, StoredSpan, Suggestions, User
+from annotate.models import (
+    Assignment,
+    DocumentLabel,
+    Label,
+    Project,
+    Rule,
+    Sheet,
+    SheetLabel,
+    StoredDocument,
+    StoredSpan,
+    Suggestions,
+    User,
+)
 from annotate.queries.documents import load, with_suggestions
+from annotate.queries.index import Index
 from annotate.queries.queue import count_of
-from extraction.document import normalised
+from extraction.retrieval import postings
+from extraction.retrieval.postings import meta_key
+from extraction.rules.language import literal
+from extraction.text.phrases import pattern_of
 
 PAGE_SIZE = 25
+
+_Row = tuple[int, int, int]  # a document, its shared sheet, and that one's revision
 
 
 @dataclass(frozen=True)
@@ -37,27 +56,42 @@ class Page(NamedTuple):
 
 def matching(project: Project, filters: Filters, after: int = 0) -> Iterator[int]:
     """Ids of documents, in file order."""
-    rows = _filtered(project, filters).order_by("document_id").values_list("document", "pk", "revision")
-    size = 2 * PAGE_SIZE
-    while batch := list(rows.filter(document__gt=after)[:size]):
-        is_last, after = len(batch) < size, batch[-1][0]
-        if filters.meta_key:
-            metas = dict(project.documents.filter(pk__in=[row[0] for row in batch]).values_list("pk", "meta"))
-            batch = [row for row in batch if _has_meta(metas[row[0]], filters.meta_key, filters.meta_value)]
+    has_rules = filters.has_suggestions and Rule.objects.filter(label__project=project).exists()
+    for batch in _batches(project, filters, _filtered(project, filters, has_rules), after):
+        if filters.search or filters.meta_key:
+            batch = _confirmed(batch, filters)
         # What a sheet has accepted or rejected is no longer a suggestion, and only reading it tells.
-        edited = [pk for _, pk, revision in batch if revision and filters.has_suggestions]
+        edited = [pk for _, pk, revision in batch if filters.has_suggestions and (revision or has_rules)]
         loaded = with_suggestions(project.pk, load(edited, with_relations=False)) if edited else {}
         yield from (document for document, pk, _ in batch if pk not in loaded or loaded[pk].suggestions)
-        if is_last:
-            return
+
+
+def _batches(project: Project, filters: Filters, sheets: QuerySet[Sheet], after: int) -> Iterator[list[_Row]]:
+    rows, size = sheets.order_by("document_id").values_list("document", "pk", "revision"), 2 * PAGE_SIZE
+    if not filters.search and not filters.meta_key:
+        while batch := list(rows.filter(document__gt=after)[:size]):
+            yield batch
+            after, size = batch[-1][0], 500
+        return
+    keys, index = [meta_key(filters.meta_key, filters.meta_value)] if filters.meta_key else [], Index(project)
+    candidates = index.candidates([literal(word) for word in filters.search.split()], keys)
+    named = list(project.documents.filter(public_id=filters.search, pk__gt=after).values_list("pk", flat=True))
+    ids = (id for id, _ in groupby(merge(named, chain.from_iterable(index.in_order(candidates, after)))))
+    while wanted := list(islice(ids, size)):
+        yield list(rows.filter(document__in=wanted))
         size = 500
 
 
-def _has_meta(meta: dict[str, Any], key: str, value: str) -> bool:
-    """In any letter case, and among a list's items. The two databases do not agree on how to ask that of JSON."""
-    found = [own for name, own in meta.items() if normalised(name) == normalised(key) and own is not None]
-    items = (item for own in found for item in (own if isinstance(own, list) else [own]))
-    return any(not value or normalised(str(item)) == normalised(value) for item in items)
+def _confirmed(batch: list[_Row], filters: Filters) -> list[_Row]:
+    """The index knows only which words a document has, and not yet the latest documents'."""
+    documents = StoredDocument.objects.filter(pk__in=[row[0] for row in batch])
+    phrase, wanted, found = pattern_of(filters.search), meta_key(filters.meta_key, filters.meta_value), set()
+    for pk, id, meta, text in documents.values_list("pk", "public_id", "meta", "text").iterator(50):
+        if (not filters.meta_key or wanted in postings.meta_keys(meta)) and (
+            id == filters.search or phrase.search(text)
+        ):
+            found.add(pk)
+    return [row for row in batch if row[0] in found]
 
 
 def page_of(project: Project, filters: Filters, after: int, user: User) -> Page:
@@ -83,28 +117,28 @@ def meta_keys(project: Project) -> list[str]:
     return sorted({key for order in ("pk", "-pk") for meta in metas.order_by(order)[:20] for key in meta})[:50]
 
 
-def _filtered(project: Project, filters: Filters) -> QuerySet[Sheet]:
+def _filtered(project: Project, filters: Filters, has_rules: bool) -> QuerySet[Sheet]:
+    """What few documents have is looked up from its own rows, and not asked of each document."""
     sheets: QuerySet[Sheet] = project.sheets.shared()
-    of_sheet, of_document = {"sheet": OuterRef("pk")}, {"document": OuterRef("document")}
+    of_document = {"document": OuterRef("document")}
     if filters.state:
         sheets = sheets.filter(state=filters.state)
-    if filters.search:
-        sheets = sheets.filter(Q(document__text__icontains=filters.search) | Q(document__public_id=filters.search))
-    if isinstance(filters.label, Label):
-        sheets = sheets.filter(Exists(StoredSpan.objects.filter(label=filters.label, **of_sheet)))
-    elif filters.label:
-        sheets = sheets.filter(Exists(SheetLabel.objects.filter(label=filters.label, **of_sheet)))
+    if label := filters.label:
+        uses: QuerySet[Any] = StoredSpan.objects.filter(label=label) if isinstance(label, Label) else label.uses.all()
+        sheets = sheets.filter(document__in=uses.filter(sheet__annotator=None).values("sheet__document"))
     if person := filters.person:
+        worked_on = project.sheets.worked_on().filter(
+            Q(finished_by=person) | Exists(StoredSpan.objects.filter(author=person, sheet=OuterRef("pk")))
+        )
+        others = project.assignments.filter(user=person), project.sheets.filter(annotator=person)
         sheets = sheets.filter(
-            Q(finished_by=person)
-            | Exists(StoredSpan.objects.filter(author=person, **of_sheet))
-            | Exists(Assignment.objects.filter(user=person, **of_document))
-            | Exists(Sheet.objects.filter(annotator=person, **of_document))
+            document__in=worked_on.values("document").union(*(own.values("document") for own in others))
         )
     if filters.is_unassigned:
         sheets = sheets.exclude(Exists(Assignment.objects.filter(**of_document)))
     if filters.has_suggestions:
-        sheets = sheets.filter(Exists(Suggestions.objects.filter(is_empty=False, **of_document))).exclude(
-            state=Sheet.State.DONE
+        sheets = sheets.exclude(state=Sheet.State.DONE)
+        sheets = (
+            sheets if has_rules else sheets.filter(Exists(Suggestions.objects.filter(is_empty=False, **of_document)))
         )
     return sheets

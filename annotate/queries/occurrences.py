@@ -1,18 +1,18 @@
 """Where else a span's words occur."""
 
 from collections.abc import Iterator
-from functools import reduce
 from itertools import islice
-from operator import or_
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import QuerySet
 
-from annotate.models import Label, Project, User
+from annotate.models import Label, Project, Sheet, User
 from annotate.queries.documents import in_chunks, load
+from annotate.queries.index import Index
 from annotate.queries.sheets import sheets_shown
 from extraction.document import Span
 from extraction.overlaps import clear_of
+from extraction.rules.language import literal
 from extraction.text.phrases import context_of, pattern_of
 
 MOST_OCCURRENCES = 500
@@ -35,15 +35,15 @@ def occurrences(project: Project, user: User, phrase: str, label: Label, within:
     return list(islice(_search(project, user, phrase, label, within), MOST_OCCURRENCES + 1))
 
 
+def _likely(project: Project, sheets: QuerySet[Sheet], phrase: str, within: int | None) -> Iterator[list[int]]:
+    index = Index(project)
+    for ids in [[within]] if within else index.in_order(index.candidates([*map(literal, phrase.split())])):
+        yield from in_chunks(sheets.filter(document__in=ids))
+
+
 def _search(project: Project, user: User, phrase: str, label: Label, within: int | None) -> Iterator[Occurrence]:
     pattern, sheets = pattern_of(phrase), sheets_shown(project, user).filter(is_blind=False)
-    word = max(phrase.split(), key=len)
-    # SQLite folds the case of ASCII letters alone, so the other spellings are asked for by name.
-    spellings = reduce(
-        or_, (Q(document__text__icontains=each) for each in {word, word.lower(), word.upper(), word.title()})
-    )
-    sheets = sheets.filter(document=within) if within else sheets.filter(spellings)
-    for sheet_ids in in_chunks(sheets):
+    for sheet_ids in _likely(project, sheets, phrase, within):
         document_of = dict(project.sheets.filter(pk__in=sheet_ids).values_list("pk", "document"))
         for sheet, document in load(sheet_ids, with_relations=False).items():
             text, rejected = document.text, {span.place for span in document.rejected}

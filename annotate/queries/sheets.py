@@ -1,6 +1,6 @@
 """Which sheet a person is shown."""
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 
 from annotate.models import Project, Sheet, User
 from annotate.models.documents import SheetQuerySet
@@ -29,8 +29,8 @@ def sheet_shown(project: Project, document_id: int, user: User) -> Sheet:
 
 
 def state_counts(project: Project) -> dict[str, int]:
-    counts = dict(project.sheets.shared().values_list("state").annotate(count=Count("*")))
-    return {"all": sum(counts.values())} | dict.fromkeys(Sheet.State.values, 0) | counts
+    counts = dict(Project.objects.values(*Sheet.State.values).get(pk=project.pk))
+    return {"all": sum(counts.values())} | counts
 
 
 def previous_document(project: Project, document_id: int) -> int | None:

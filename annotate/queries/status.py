@@ -4,17 +4,19 @@ from datetime import timedelta
 from itertools import chain
 from typing import NamedTuple
 
+from django.core.files.storage import default_storage
 from django.db.models import Case, F, Max, Q, When
 from django.utils import timezone
 
-from annotate.models import Heartbeat, Job, Project
-from annotate.models.jobs import QUEUES, SILENCE, JobQuerySet
+from annotate.models import Heartbeat, Job, ModelVersion, Project
+from annotate.models.jobs import QUEUES, JobQuerySet
 
 _DOING = {
     "import": "Importing…",
     **dict.fromkeys(["bootstrap", "explore"], "Finding facts…"),
+    "index": "Indexing…",
     "download": "Downloading…",
-    **dict.fromkeys(["read", "encode", "sweep", "refine"], "Reading…"),
+    **dict.fromkeys(["read", "run", "encode", "sweep", "verify", "refine"], "Reading…"),
 }
 
 
@@ -25,9 +27,15 @@ class Activity(NamedTuple):
 
 def workers() -> dict[str, str]:
     """Each queue's state: ready, starting or stopped."""
-    alive = Heartbeat.objects.filter(at__gt=timezone.now() - SILENCE).order_by("is_ready")
+    alive = Heartbeat.objects.alive().order_by("is_ready")
     states = {heartbeat.queue: "ready" if heartbeat.is_ready else "starting" for heartbeat in alive}
     return {queue: states.get(queue, "stopped") for queue in QUEUES}
+
+
+def has_the_files() -> bool:
+    """Whether this host sees what the others have stored."""
+    names = list(ModelVersion.objects.order_by("-pk").values_list("file", flat=True)[:20])
+    return not names or any(map(default_storage.exists, names))
 
 
 def activity(project: Project) -> Activity:

@@ -1,6 +1,7 @@
 """A project's models, used on text that is not in it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -17,12 +18,12 @@ from extraction.errors import InputError
 from extraction.relations import ranking
 from extraction.relations.candidates import Candidates
 from extraction.relations.facts import WORTH_REVIEWING
-from extraction.relations.fillers import with_noun_phrases
 from extraction.relations.patterns import Patterns
 from extraction.relations.ranking import Finding
 from extraction.tagging import model_file
 from extraction.tagging.crf import Crf
 from extraction.tagging.model import Model
+from extraction.text.noun_phrases import with_noun_phrases
 from extraction.text.pretrained import are_fetched
 
 
@@ -43,6 +44,12 @@ def read_model(version: ModelVersion, *, to_use: bool = True) -> Model:
     if to_use and isinstance(model.tagger, Crf):
         model.tagger.embedder.check()
     return model
+
+
+def read_student(teacher: ModelVersion) -> Model | None:
+    with suppress(FileNotFoundError):
+        return _read(teacher.student.name) if teacher.student.name else None
+    return None
 
 
 def _serving(project: Project) -> ModelVersion:

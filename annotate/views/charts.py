@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from math import log, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.template.defaultfilters import pluralize
 
 from annotate.models import Label, Tally
+from annotate.models.reading import PLANS
 from annotate.queries.quality import Quality
+from annotate.views.filters import roughly
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 384, 12, 192  # in a box of 400 by 236
 MOST_CONFUSED = 12  # labels
@@ -73,6 +75,24 @@ def rounds(tallies: Sequence[Tally]) -> Chart | None:
     across = [Point(_x(own / width), BOTTOM, f"{own:,}") for own in sorted({0, width // 2, width})]
     up = [Point(LEFT, _y(own / 4), f"{own * step:,}") for own in range(5)]
     return Chart(points, [*points, *(point(own, own.true + own.likely) for own in tallies[::-1])], across, up)
+
+
+def facts_over_time(rounds: Sequence[Sequence[Any]]) -> Chart | None:
+    """From a Run's rounds."""
+    if len(rounds) < 2:
+        return None
+    width, step = max(rounds[-1][0], 1), max(-(-max(own[2] for own in rounds) // 20) * 5, 1)
+    points = [
+        Point(
+            _x(seconds / width),
+            _y(facts / step / 4),
+            f"{facts:,} facts in {documents:,} documents, then {PLANS[plan]}",
+            2.5,
+        )
+        for seconds, documents, facts, plan in rounds
+    ]
+    across = [Point(_x(own), BOTTOM, roughly(own * width)) for own in (0, 0.5, 1)]
+    return Chart(points, [], across, [Point(LEFT, _y(own / 4), f"{own * step:,}") for own in range(5)])
 
 
 def reliability(quality: Quality) -> Chart:

@@ -18,12 +18,20 @@ _TYPES = {".jsonl": "application/jsonl", ".json": "application/json", ".csv": "t
 
 
 def export_of(
-    project: Project, user: User, to: str = "", suggestions: bool = False, sheets: bool = False, for_excel: bool = False
+    project: Project,
+    user: User,
+    to: str = "",
+    suggestions: bool = False,
+    sheets: bool = False,
+    for_excel: bool = False,
+    most: int | None = None,
 ) -> Download:
     """What the person's role lets them see."""
     if sheets and not project.can_curate:
         raise PermissionDenied("Annotators' own sheets need the role curator or higher in the project.")
-    return exports.annotations(project, to or "jsonl", exports.Extras(suggestions, sheets, user), for_excel=for_excel)
+    return exports.annotations(
+        project, to or "jsonl", exports.Extras(suggestions, sheets, user, most), for_excel=for_excel
+    )
 
 
 def send(download: Download, *, is_inline: bool = False) -> StreamingHttpResponse:

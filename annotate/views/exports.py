@@ -8,11 +8,14 @@ from annotate.archives.projects import archive_of
 from annotate.forms.transfers import EXPORTS, ExportForm
 from annotate.models import Project, Rank
 from annotate.queries import exports
+from annotate.queries.sheets import state_counts
 from annotate.views.access import project_view, user_of
 from annotate.views.downloads import export_of, send
 from annotate.views.pages import back, cleaned, number_in, page
 from extraction.errors import InputError
 from extraction.formats.losses import told
+
+TRIED = 2_000  # documents
 
 
 @project_view(get=Rank.VIEWER)
@@ -24,11 +27,11 @@ def choose(request: HttpRequest, project: Project) -> HttpResponse:
 
 @project_view(get=Rank.VIEWER)
 def losses(request: HttpRequest, project: Project) -> HttpResponse:
-    """From a trial run, as a download that streams cannot say so afterwards."""
+    """From a trial run, as a download that streams cannot say so afterwards. Of many documents, it tries the first."""
+    most = TRIED if state_counts(project)["all"] > TRIED and "all" not in request.GET else None
     try:
-        context: dict[str, object] = {
-            "losses": told(export_of(project, user_of(request), **cleaned(ExportForm(request.GET))).trial())
-        }
+        download = export_of(project, user_of(request), **cleaned(ExportForm(request.GET)), most=most)
+        context: dict[str, object] = {"losses": told(download.trial()), "most": most, "project": project}
     except InputError as error:
         context = {"refusal": error}
     return render(request, "documents/export.html#losses", context)

@@ -56,20 +56,24 @@ def table(request: HttpRequest, project: Project, type_id: int) -> HttpResponse:
         return back(request, type.get_absolute_url())
 
     def read() -> dict[str, Any]:
-        listed = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+        pages, counts = Paginator(rows, PAGE_SIZE), facts.counts(type)
+        if wanted == facts.Wanted(wanted.status, sort=wanted.sort):
+            pages.count = counts[wanted.status]
+        listed = pages.get_page(request.GET.get("page"))
         found = facts.describe(type, list(listed), QUOTES)
-        return about(type) | _counts(type) | {"form": form, "wanted": wanted, "page": listed, "facts": found}
+        return about(type) | _tabs(counts) | {"form": form, "wanted": wanted, "page": listed, "facts": found}
 
     return page(request, project, "facts/table.html", read, part="list")
 
 
 @project_view(get=Rank.VIEWER)
 def summary(request: HttpRequest, project: Project, type_id: int) -> HttpResponse:
-    return render(request, "facts/table.html#counts", _counts(get_object_or_404(project.relation_types, pk=type_id)))
+    return render(
+        request, "facts/table.html#counts", _tabs(facts.counts(get_object_or_404(project.relation_types, pk=type_id)))
+    )
 
 
-def _counts(type: RelationType) -> dict[str, Any]:
-    counts = facts.counts(type)
+def _tabs(counts: dict[str, int]) -> dict[str, Any]:
     return {"tabs": [(status, title, counts[status]) for status, title in TABS.items()], "seed_count": counts["seed"]}
 
 

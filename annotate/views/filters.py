@@ -24,6 +24,19 @@ def seconds(duration: timedelta) -> str:
 
 
 @register.filter
+def roughly(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    return (
+        f"{seconds:.0f} s"
+        if seconds < 90
+        else f"{seconds / 60:.0f} min"
+        if seconds < 5_400
+        else f"{seconds / 3_600:,.1f} h"
+    )
+
+
+@register.filter
 def markdown(text: str) -> SafeString:
     """This preset escapes HTML and refuses script links."""
     return mark_safe(MarkdownIt("js-default").disable("image").render(text))

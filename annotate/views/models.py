@@ -64,7 +64,7 @@ def mistakes(request: HttpRequest, project: Project) -> HttpResponse:
 
 @project_view(get=Rank.VIEWER, post=Rank.CURATOR)
 def accept(request: HttpRequest, project: Project) -> HttpResponse:
-    """The counts take a pass over the corpus, so the page comes first."""
+    """The counts take a moment, so the page comes first."""
     if request.method == "POST":
         with telling_errors(request):
             bulk.start_accepting(project, cleaned(AcceptForm(request.POST))["percent"], by=user_of(request))

@@ -1,8 +1,10 @@
 """Finds the pairs of spans in one sentence that could be a relation."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import product
 from typing import NamedTuple
 
@@ -14,7 +16,7 @@ from extraction.relations import doubts
 from extraction.relations.contexts import Rarities, context_counts, spellings, weighted
 from extraction.relations.facts import Identity, Role
 from extraction.relations.layout import Layout
-from extraction.relations.pool import BACKGROUND, Pool, sampled
+from extraction.relations.pool import BACKGROUND, Pool, Positions, sampled
 from extraction.relations.wordings import wording_of
 from extraction.text.sentences import by_sentence
 
@@ -45,6 +47,17 @@ class Candidates:
     _wordings: dict[str, int] = field(default_factory=dict)
     _columns: dict[str, list[np.ndarray]] = field(default_factory=lambda: defaultdict(list))
     _counts: list[list[sparse.csr_array]] = field(default_factory=list)
+    # Once pairs have been dropped: how many, and what was usual before.
+    _dropped: int = 0
+    _background: Positions | None = None
+    _rarities: Sequence[Rarities | None] = (None, None)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._columns.get("fact_of", ())))
+
+    @property
+    def total(self) -> int:
+        return len(self) + self._dropped
 
     def add(self, documents: Sequence[Document]) -> None:
         """Each document's id is a number. People's spans and suggestions count alike."""
@@ -81,30 +94,96 @@ class Candidates:
         for name, column in columns.items():
             self._columns[name].append(column)
 
-    def pool(self, rarities: Sequence[Rarities | None] = (None, None)) -> Pool | None:
+    def pool(self, rarities: Sequence[Rarities | None] = ()) -> Pool | None:
         """None if there is no pair. With `rarities`, terms are as rare as they were in another corpus."""
         if not self._counts:
             return None
-        columns = {name: np.concatenate(parts) for name, parts in self._columns.items()}
-        pairs = np.arange(len(columns["fact_of"]))
-        counts = (sparse.vstack(own, format="csr") for own in zip(*self._counts, strict=True))
+        (columns, counts), pairs = self._joined(), np.arange(len(self))
         return Pool(
             self.roles,
             self.is_symmetric,
             list(self._facts),
-            self._values,
+            list(self._values),
             list(self._labels),
             list(self._wordings),
-            list(map(weighted, counts, rarities)),
-            is_background=np.isin(pairs, sampled(pairs, BACKGROUND)),
+            list(map(weighted, counts, rarities or self._rarities)),
+            is_background=np.isin(pairs, sampled(pairs, BACKGROUND) if self._background is None else self._background),
             states=np.empty((len(pairs), 0), np.int8),
             **columns,
         )
 
+    def keep(self, pairs: Positions, pool: Pool) -> None:
+        """Drops the other pairs of its `pool`."""
+        self._dropped += len(self) - len(pairs)
+        self._background, self._rarities = (
+            np.flatnonzero(pool.is_background[pairs]),
+            self._rarities if self._background is not None else [own.rarities for own in pool.contexts],
+        )
+        packed = self.packed(pairs)
+        for own in self._facts, self._values, self._wordings, self._columns, self._counts:
+            own.clear()
+        self.add_packed(packed)
+
+    def packed(self, pairs: Positions | slice = slice(None)) -> bytes:
+        """For another process's candidates of the same roles."""
+        if not self._counts:
+            return b""
+        columns, counts = self._joined()
+        columns, identities, wordings = (
+            {name: own[pairs] for name, own in columns.items()},
+            list(self._facts),
+            list(self._wordings),
+        )
+        facts, columns["fact_of"] = np.unique(columns["fact_of"], return_inverse=True)
+        used, columns["wording_of"] = np.unique(columns["wording_of"], return_inverse=True)
+        lists = [
+            [(identities[own], self._values[own]) for own in facts.tolist()],
+            [wordings[own] for own in used.tolist()],
+            list(self._labels),
+            counts[0].shape[1],
+        ]
+        parts = (part for own in counts for kept in [own[pairs]] for part in (kept.data, kept.indices, kept.indptr))
+        np.savez(
+            file := BytesIO(),
+            *parts,
+            allow_pickle=False,
+            lists=np.frombuffer(json.dumps(lists).encode(), np.uint8),
+            **columns,
+        )
+        return file.getvalue()
+
+    def add_packed(self, content: bytes) -> None:
+        if not content:
+            return
+        columns = dict(np.load(BytesIO(content)))
+        facts, wordings, labels, width = json.loads(columns.pop("lists").tobytes())
+        parts = [columns.pop(name) for name in list(columns) if name.startswith("arr_")]
+        shape = len(columns["fact_of"]), width
+        self._counts.append(
+            [sparse.csr_array(tuple(parts[first : first + 3]), shape) for first in range(0, len(parts), 3)]
+        )
+        columns["fact_of"] = np.array([self._fact(tuple(identity), tuple(values)) for identity, values in facts])[
+            columns["fact_of"]
+        ]
+        columns["wording_of"] = _numbers(self._wordings, wordings)[columns["wording_of"]]
+        columns["places"][:, :, 2] = _numbers(self._labels, labels)[columns["places"][:, :, 2]]
+        for name, column in columns.items():
+            self._columns[name].append(column)
+
+    def _joined(self) -> tuple[dict[str, np.ndarray], list[sparse.csr_array]]:
+        counts = [sparse.vstack(own, format="csr") for own in zip(*self._counts, strict=True)]
+        return {name: np.concatenate(parts) for name, parts in self._columns.items()}, counts
+
+    def _fact(self, identity: Identity, values: tuple[str, ...]) -> int:
+        if (fact := self._facts.setdefault(identity, len(self._facts))) == len(self._values):
+            self._values.append(values)
+        return fact
+
     def _row(self, text: int, document: Document, pair: _Found) -> tuple[int, ...]:
         first, second, sentence, identity, wording, is_stated = pair
-        if (fact := self._facts.setdefault(identity, len(self._facts))) == len(self._values):
-            self._values.append(tuple(" ".join(document.text[own.start : own.end].split()) for own in (first, second)))
+        fact = self._fact(
+            identity, tuple(" ".join(document.text[own.start : own.end].split()) for own in (first, second))
+        )
         labels, wordings = self._labels, self._wordings
         places = (part for own in (first, second) for part in (*own[:2], labels.setdefault(own.label, len(labels))))
         return text, *sentence, *places, fact, wordings.setdefault(wording, len(wordings)), is_stated
@@ -149,3 +228,7 @@ class Candidates:
                         continue  # already found the other way round
                     wording = wording_of(text, first, second, spans[min(i, j) + 1 : max(i, j)], not self.is_symmetric)
                     yield _Found(first, second, (start, end), self._identity(names[i], names[j]), wording)
+
+
+def _numbers(known: dict[str, int], names: Sequence[str]) -> Positions:
+    return np.array([known.setdefault(own, len(known)) for own in names])

@@ -1,4 +1,4 @@
-"""Spans that fill roles without a tagger: the names that a seed vouches for, and noun phrases."""
+"""Spans that fill roles without a tagger: the names that a seed vouches for."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,7 +7,6 @@ from itertools import islice
 from extraction.document import Document, Span
 from extraction.overlaps import clear_of, longest_first
 from extraction.relations.facts import Role
-from extraction.text.noun_phrases import noun_phrases
 from extraction.text.phrases import pattern_of
 
 MOST_SEEDS = 200  # that are looked for
@@ -19,7 +18,7 @@ class SeedSpans:
         self._values = {
             own: (max(own.lower().split(), key=len), pattern_of(own)) for seed in self._seeds for own in seed
         }
-        self._seen: set[str | tuple[str, ...]] = set()  # values, and seeds whose values share a document
+        self.seen: set[tuple[str, ...]] = set()  # single values, and seeds whose values share a document
 
     def added_to(self, document: Document) -> Document:
         """Where a text has all of a seed's values, they replace the tagger's guesses. People's marks stay."""
@@ -38,9 +37,9 @@ class SeedSpans:
         """For each seed, why no sentence of the documents so far may have it."""
 
         def reason(seed: tuple[str, ...]) -> str:
-            if missing := [f"“{value}”" for value in seed if value not in self._seen]:
+            if missing := [f"“{value}”" for value in seed if (value,) not in self.seen]:
                 return f"No document has {' or '.join(missing)}."
-            if seed in self._seen:
+            if seed in self.seen:
                 return "They share a document, but not a sentence, or they are marked otherwise there."
             return "Both occur, but never in the same document."
 
@@ -49,20 +48,9 @@ class SeedSpans:
     def _occurrences(self, text: str) -> Iterator[Span]:
         lowered = text.lower()
         present = {own for own, (word, pattern) in self._values.items() if word in lowered and pattern.search(text)}
-        self._seen |= present
+        self.seen |= {(own,) for own in present}
         for seed in filter(present.issuperset, self._seeds) if present else ():
-            self._seen.add(seed)
+            self.seen.add(seed)
             for role, value in zip(self._roles, seed, strict=True):
                 for label in sorted(role.labels)[:1]:
                     yield from (Span(*match.span(), label, 1.0) for match in self._values[value][1].finditer(text))
-
-
-def with_noun_phrases(document: Document, label: str) -> Document:
-    """As suggestions, except where a person has had their say. Any other label's span is one too."""
-    taken, rejected = document.spans + document.suggestions, {span.place for span in document.rejected}
-    whole = {span[:2] for span in taken if span.label != label}
-    found = [
-        Span(start, end, label) for start, end in noun_phrases(document.text) if (start, end, label) not in rejected
-    ]
-    kept = {*(span[:2] for span in clear_of(taken, found)), *whole}
-    return replace(document, suggestions=(*document.suggestions, *(Span(*own, label) for own in sorted(kept))))

@@ -82,14 +82,13 @@ class Ranking:
         return flags
 
     def shortlist(self, size: int) -> Pool:
-        """About so many pairs: the background, then those of judged facts and of the best ones."""
+        return self.pool if len(self.pool) <= size else self.pool.subset(self.best(size))
+
+    def best(self, size: int) -> Positions:
+        """So many pairs, in their order: the background, then those of judged facts and of the best ones."""
         pool, said = self.pool, self.said
-        if len(pool) <= size:
-            return pool
         worth = self.probabilities[pool.fact_of] + (said.is_true | said.is_false)[pool.fact_of] + 2 * pool.is_background
-        return pool.subset(
-            np.sort(np.lexsort((pool.shapes[:, TOKENS], -worth - said.is_denied * ~pool.is_unstated))[:size])
-        )
+        return np.sort(np.lexsort((pool.shapes[:, TOKENS], -worth - said.is_denied * ~pool.is_unstated))[:size])
 
     def pattern_summaries(self) -> list[PatternSummary]:
         """One for each wording, the most trusted first."""

@@ -1,9 +1,13 @@
 """English noun phrases, by rule: runs of words between function words, verbs and punctuation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 import regex
+
+from extraction.document import Document, Span
+from extraction.overlaps import clear_of
 
 _DETERMINERS = frozenset(
     [
@@ -207,6 +211,17 @@ def noun_phrases(text: str) -> Iterator[tuple[int, int]]:
         if is_phrase:
             numbers = list(run)[-LONGEST:]
             yield tokens[numbers[0]].start(), tokens[numbers[-1]].end()
+
+
+def with_noun_phrases(document: Document, label: str) -> Document:
+    """As suggestions, except where a person has had their say. Any other label's span is one too."""
+    taken, rejected = document.spans + document.suggestions, {span.place for span in document.rejected}
+    whole = {span[:2] for span in taken if span.label != label}
+    found = [
+        Span(start, end, label) for start, end in noun_phrases(document.text) if (start, end, label) not in rejected
+    ]
+    kept = {*(span[:2] for span in clear_of(taken, found)), *whole}
+    return replace(document, suggestions=(*document.suggestions, *(Span(*own, label) for own in sorted(kept))))
 
 
 def _is_content(word: str) -> bool:

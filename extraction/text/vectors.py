@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
+from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
@@ -60,14 +61,36 @@ def are_read(models: Sequence[str], passages: Sequence[str]) -> list[bool]:
     return [all(map(vector_cache().has, own)) for _, *own in keys]
 
 
-def read(models: Sequence[str], passages: Sequence[str], *, keep: bool = True) -> Iterator[float]:
-    """Fills the cache in short steps, and yields the share that is done. What it keeps outlasts what is only used."""
-    for model in models if keep else ():
+def keep(models: Sequence[str], passages: Sequence[str]) -> None:
+    """They then outlast what is only used."""
+    for model in models:
         vector_cache().keep(_keys(model, passages))
+
+
+def handed_out(models: Sequence[str], passages: Sequence[str]) -> bytes:
+    """What the cache has of them, for another machine's to `take_in`."""
+    found = vector_cache().get([key for model in models for key in _keys(model, passages)])
+    np.savez(
+        file := BytesIO(), allow_pickle=False, **{key.hex(): np.frombuffer(own, np.uint8) for key, own in found.items()}
+    )
+    return file.getvalue()
+
+
+def take_in(content: bytes) -> None:
+    if content:
+        vector_cache().add(
+            found := {bytes.fromhex(key): own.tobytes() for key, own in np.load(BytesIO(content)).items()}
+        )
+        vector_cache().keep(list(found))
+
+
+def read(models: Sequence[str], passages: Sequence[str], *, is_kept: bool = True) -> Iterator[float]:
+    """Fills the cache in short steps, and yields the share that is done."""
+    keep(models, passages if is_kept else ())
     unread = [text for text, is_read in zip(passages, are_read(models, passages), strict=True) if not is_read]
     done, total = 0, sum(map(len, unread))
     for group in in_batches(sorted(unread, key=lambda text: min(len(text), 500)), len, STEP):
         for model in models:
             list(vectors_of(model, group))
-            vector_cache().keep(_keys(model, group) if keep else ())
+        keep(models, group if is_kept else ())
         yield (done := done + sum(map(len, group))) / total

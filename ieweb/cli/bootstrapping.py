@@ -16,16 +16,15 @@ from extraction.formats.writing import as_bytes
 from extraction.relations import ranking, states
 from extraction.relations.candidates import Candidates
 from extraction.relations.facts import DEFAULT, Identity, Knowledge, Role, identity_of
-from extraction.relations.fillers import with_noun_phrases
 from extraction.relations.outlook import outlook
 from extraction.relations.pool import Pool
 from extraction.relations.ranking import Ranking
+from extraction.rules.language import NOUN_PHRASE
 from extraction.text import pretrained
+from extraction.text.noun_phrases import with_noun_phrases
 from ieweb.cli.encoders import chosen_encoders, shown
 from ieweb.cli.inputs import Inputs, say
 from ieweb.cli.outputs import format_for, write_export
-
-NOUN_PHRASE = "NP"
 
 
 def bootstrap(options: Namespace, inputs: Inputs) -> None:

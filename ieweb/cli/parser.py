@@ -1,12 +1,15 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from importlib.metadata import version
 
 from extraction.formats.catalogue import READABLE, WRITABLE, format_called
 from extraction.formats.records import OFFSET_UNITS
 from extraction.relations.facts import DEFAULT, METHODS
 
+MOST_PROCESSES = 256
 COMMANDS = {
     "serve": ("serving", "serve"),
+    "worker": ("serving", "work"),
     "import": ("projects", "import_files"),
     "export": ("projects", "export"),
     "backup": ("installation", "backup"),
@@ -40,6 +43,13 @@ def build_parser() -> ArgumentParser:
     serve.add_argument("--demo", action="store_true", help="add a demo project")
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    serve.add_argument("--web", type=_count(1), default=1, metavar="N", help="web processes; default: %(default)s")
+    serve.add_argument("--bulk", type=_count(0), default=1, metavar="N", help="bulk workers; default: %(default)s")
+    serve.add_argument("--no-workers", action="store_true", help="run the web server alone")
+
+    worker = add("worker", "join an installation that shares PostgreSQL, Redis and its files with this host")
+    worker.add_argument("--queue", choices=["bulk", "interactive"], default="bulk", help="default: %(default)s")
+    worker.add_argument("--count", type=_count(1), default=1, metavar="N", help="processes; default: %(default)s")
 
     import_files = add("import", "add documents and their annotations to a project, creating it if need be")
     import_files.add_argument("project", metavar="PROJECT")
@@ -90,6 +100,15 @@ def build_parser() -> ArgumentParser:
 
     _add_bootstrap_options(add("bootstrap", "rank the facts that the files' spans could state", has_output=True))
     return parser
+
+
+def _count(least: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        if not least <= int(text) <= MOST_PROCESSES:
+            raise ArgumentTypeError(f"must be from {least} to {MOST_PROCESSES}")
+        return int(text)
+
+    return count
 
 
 def _add_files(command: ArgumentParser) -> None:

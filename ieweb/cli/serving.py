@@ -15,7 +15,8 @@ def serve(options: Namespace, inputs: Inputs) -> None:
     host, port = options.host, options.port
     address = ipaddress.ip_address(_check_free(host, port))
     name = f"[{host}]" if ":" in host else host
-    os.environ.setdefault("IEWEB_HOSTS", "*" if address.is_unspecified else name)
+    if not os.environ.get("IEWEB_URL"):
+        os.environ.setdefault("IEWEB_HOSTS", "*" if address.is_unspecified else name)
     open_database()
     from django.conf import settings
     from django.db import connections
@@ -29,18 +30,40 @@ def serve(options: Namespace, inputs: Inputs) -> None:
     secret = accounts.invite_first_account()
     connections.close_all()
 
-    site = f"http://{'localhost' if address.is_unspecified else name}:{port}"
+    site = settings.PUBLIC_URL or f"http://{'localhost' if address.is_unspecified else name}:{port}"
     lines = [f"ieweb is running at {site}/", f"Your data is in {settings.HOME}", "Press Ctrl-C to stop."]
     if secret:
         lines.append(
             f"\nMake the first account with this link, which works once:\n{site}{reverse('invitation', args=[secret])}"
         )
 
-    with Launcher({"web": [host, str(port)], "interactive": [], "bulk": []}) as launcher:
+    workers = [] if options.no_workers else [["interactive"], *_workers("bulk", options.bulk)]
+    with Launcher([["web", host, str(port), str(options.web)]] * options.web + workers) as launcher:
         launcher.supervise(until=lambda: _answers("localhost" if address.is_unspecified else host, port))
         if not launcher.is_stopping:
             print("\n".join(lines), flush=True)
         launcher.supervise()
+
+
+def work(options: Namespace, inputs: Inputs) -> None:
+    models_of(os.environ.get("IEWEB_ENCODER"))
+    open_database(may_migrate=False)
+    from django.db import connections
+
+    from annotate.queries.status import has_the_files
+
+    if not has_the_files():
+        raise InputError("This host does not have the installation's files. Name the shared folder in IEWEB_FILES.")
+    connections.close_all()
+    with Launcher(_workers(options.queue, options.count)) as launcher:
+        print(f"Working on the {options.queue} queue. Press Ctrl-C to stop.", flush=True)
+        launcher.supervise()
+
+
+def _workers(queue: str, count: int) -> list[list[str]]:
+    if count > 1:  # their encoders share the cores
+        os.environ.setdefault("IEWEB_THREADS", str(max((os.cpu_count() or 1) // count, 1)))
+    return [[queue]] * count
 
 
 def _check_free(host: str, port: int) -> str:

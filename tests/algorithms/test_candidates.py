@@ -7,10 +7,11 @@ from extraction.document import Document, Span
 from extraction.relations.candidates import REACH
 from extraction.relations.catalogue import Catalogue
 from extraction.relations.facts import Knowledge, identity_of
-from extraction.relations.fillers import SeedSpans, with_noun_phrases
+from extraction.relations.fillers import SeedSpans
 from extraction.relations.judgements import Judgements
 from extraction.relations.links import Links
 from extraction.relations.outlook import outlook
+from extraction.text.noun_phrases import with_noun_phrases
 from tests.algorithms.pools import NEWS, ORG, PLACE, head_offices, pool_of
 from tests.marked import marked, quoted
 

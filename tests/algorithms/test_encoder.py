@@ -62,7 +62,7 @@ def test_the_cache_is_bounded_and_what_is_kept_outlasts_a_sweep(tiny, tmp_path):
     kept, swept = ["we saw " * 99], [f"{number} {'we saw ' * 99}" for number in range(400)]
 
     list(vectors.read(tiny, kept))
-    list(vectors.read(tiny, swept, keep=False))
+    list(vectors.read(tiny, swept, is_kept=False))
 
     assert vectors.are_read(tiny, [*kept, swept[0], swept[-1]]) == [True, False, True]
     vector_cache.vector_cache()._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -75,7 +75,7 @@ def test_a_cache_full_of_what_was_kept_still_has_room_for_what_is_in_use(tiny, t
     in_use = [f"{firm} {'we saw ' * 250}" for firm in FIRMS[:3]]
 
     for text in in_use:
-        list(vectors.read(tiny, [text], keep=False))
+        list(vectors.read(tiny, [text], is_kept=False))
 
     assert vectors.are_read(tiny, [f"0 {'we saw ' * 250}", *in_use]) == [False, True, True, True]
 

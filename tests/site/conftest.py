@@ -1,5 +1,6 @@
 import json
 import random
+from collections import Counter
 from dataclasses import replace
 from uuid import uuid4
 
@@ -14,9 +15,10 @@ from annotate.actions.importing import Import
 from annotate.actions.labels import create_labels
 from annotate.actions.relation_types import RoleSpec, save_relation_type
 from annotate.jobs.worker import Worker
-from annotate.models import Job, Rank, RelationType, User
+from annotate.models import Job, Project, Rank, RelationType, User
 from annotate.models.jobs import QUEUES
 from annotate.queries import exports
+from annotate.queries.sheets import state_counts
 from extraction.document import Document
 from extraction.formats.labelled import native_writer
 from extraction.formats.losses import Writing
@@ -129,7 +131,9 @@ def client(owner):
 def project(owner):
     project = projects.create_project("News", by=owner)
     create_labels(project, ["ORG", "LOC", "PER"], by=owner)
-    return project
+    yield project
+    for own in Project.objects.all():  # whatever the test did, the counts that pages show are still true
+        assert +Counter(state_counts(own) | {"all": 0}) == Counter(own.sheets.shared().values_list("state", flat=True))
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from annotate.actions import accounts, projects, uploads
+from annotate.actions import accounts, hits, projects, uploads
 from annotate.actions.labels import create_document_labels
-from annotate.models import Change, Rank, User
+from annotate.models import Change, Rank, Rule, User
 from annotate.views.urls import project_patterns, urlpatterns
 from tests.site.conftest import signed_in
 
@@ -23,11 +23,13 @@ RANKS = {
     **dict.fromkeys(
         ["upload", "discard-upload", "bulk", "merge-agreed", "cancel-job", "delete-relation-type"], (None, CURATOR)
     ),
-    **dict.fromkeys(["add-labels", "change-label", "change-document-label"], (None, CURATOR)),
+    **dict.fromkeys(["delete-rule", "add-labels", "change-label", "change-document-label"], (None, CURATOR)),
     **dict.fromkeys(["new-relation-type", "edit-relation-type", "adjudicate"], (CURATOR, CURATOR)),
     **dict.fromkeys(["preview", "retire-label", "retire-document-label"], (CURATOR, CURATOR)),
     **dict.fromkeys(["set-member", "set-blind", "invite", "withdraw-invitation"], (None, OWNER)),
-    **dict.fromkeys(["accept-sure", "versions", "sources", "dictionary", "explore"], (VIEWER, CURATOR)),
+    **dict.fromkeys(
+        ["accept-sure", "versions", "sources", "dictionary", "explore", "search", "run"], (VIEWER, CURATOR)
+    ),
     **dict.fromkeys(["mistakes", "facts", "seeds", "curate", "patterns", "audit"], (VIEWER, ANNOTATOR)),
     "occurrences": (ANNOTATOR, None),
     "export-archive": (OWNER, None),
@@ -41,7 +43,9 @@ def address(project, editor, based_in, org, owner):
     project.documents.update(source=default_storage.save("sources/a.pdf", ContentFile(b"Velora")))
     create_document_labels(project, ["Odd"], by=owner)
     accounts.invite_member(project, VIEWER, by=owner)
+    hits.save_rule("Velora", None, project.labels.first(), by=owner)
     ids = {
+        "rule_id": Rule.objects.get().pk,
         "upload_id": uploads.add_files(project, [("a.txt", ContentFile(b"Velora"))], by=owner).pk,
         "after": 0,
         "document_id": editor.sheet.document_id,

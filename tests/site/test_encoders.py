@@ -7,13 +7,14 @@ import pytest
 from django.urls import reverse
 
 from annotate.actions import dictionaries, facts, jobs, learning
-from annotate.jobs import bootstrapping, suggesting, sweeping, training
+from annotate.jobs import bootstrapping, encoding, suggesting, sweeping, training
+from annotate.jobs.steps import outcome_of
 from annotate.jobs.worker import Worker
 from annotate.models import FactVerdict, Job, RelationType, Search, Suggestions
 from annotate.models.learning import SKIMMED
 from extraction.document import Document
 from extraction.errors import Unavailable
-from extraction.text import fetching, pretrained
+from extraction.text import fetching, pretrained, vector_cache, vectors
 from tests.site.conftest import Editor, import_documents, work
 from tests.tiny_encoder import FIRMS, TOWNS, checkpoint, lessons
 
@@ -151,18 +152,34 @@ def test_an_encoder_that_has_gone_is_fetched_again(client, project, org, is_pinn
     assert "With a chosen encoder" in models_tab(client, project)
 
 
-def test_a_large_corpus_is_skimmed_before_the_encoder_reads_it(project, monkeypatch):
-    monkeypatch.setattr(sweeping, "WORTH_SKIMMING", 100)
-    import_documents(project, lessons())
+def test_of_a_large_corpus_the_encoder_reads_only_the_best_facts_documents(project, based_in, owner, monkeypatch):
+    for name in "WORTH_SKIMMING", "READ_IN_FULL":
+        monkeypatch.setattr(sweeping, name, 100)
+    RelationType.objects.update(method="snowball")
+    import_documents(project, RAW + [Document(f"we saw {firm} .") for firm in FIRMS * 8])
     work()
+    skimmed = Suggestions.objects.filter(version=SKIMMED, is_empty=False)
+    assert skimmed.filter(document__public_id__startswith="raw").count() > len(RAW) - 5
+    assert "F1 against the encoder" in project.jobs.get(kind="sweep").message
+
+    facts.judge_facts(based_in, zip(FIRMS[:5], TOWNS, strict=False), FactVerdict.Status.SEED, by=owner)
+    work()
+
+    assert not skimmed.filter(document__public_id__startswith="raw").exists()
+    assert skimmed.count() > 7 * len(FIRMS)
+
+
+def test_a_helper_on_another_machine_hands_over_what_it_has_read(project):
     import_documents(project, RAW)
-    raw = Suggestions.objects.filter(document__public_id__startswith="raw", is_empty=False)
-
-    run(project, "skim")
-    assert raw.filter(version=SKIMMED).count() == len(RAW)
-
     work()
-    assert raw.exclude(version=SKIMMED).count() == len(RAW)
+    encoders, passages = project.versions.serving().encoders, ["we saw nothing new ."]
+
+    result = outcome_of(encoding._read(project, passages, encoders, "elsewhere"))
+    vector_cache.locate("", 50)
+    assert vectors.are_read(encoders, passages) == [False]
+    vectors.take_in(result)
+
+    assert vectors.are_read(encoders, passages) == [True]
 
 
 def test_a_long_document_gets_its_first_suggestions_before_it_is_read_to_the_end(client, project, monkeypatch):

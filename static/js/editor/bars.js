@@ -1,5 +1,5 @@
 // The heading, the palette, and the bar that finishes a document.
-import { byId } from "../dom.js";
+import { byId, percent } from "../dom.js";
 import { outbox } from "../outbox.js";
 
 const command = (name) => document.querySelector(`[data-command="${name}"]`);
@@ -10,7 +10,7 @@ function showState(id, tone, textContent) {
   if (byId(id).textContent !== textContent) byId(id).textContent = textContent;
 }
 
-export function drawBars({ editor, document: { title, progress } }) {
+export function drawBars({ editor, document: { title, progress, suggestedLabels } }) {
   const { view, confirmed } = editor.sheet;
   byId("title").textContent = title;
   document.title = title + pageTitle;
@@ -20,8 +20,11 @@ export function drawBars({ editor, document: { title, progress } }) {
   showState("sheet-state", view.state, view.state[0].toUpperCase() + view.state.slice(1));
   if (confirmed.isPrivate) showState("company", "busy", "Blind: only you see this sheet");
   else showState("company", "warn", confirmed.others.length ? `In the hands of ${confirmed.others.join(", ")}` : "");
-  for (const box of document.querySelectorAll("#document-labels input"))
+  for (const box of document.querySelectorAll("#document-labels input")) {
     box.checked = view.documentLabels.includes(Number(box.value));
+    const chance = view.state !== "done" && !box.checked && suggestedLabels[box.value];
+    box.parentElement.querySelector(".state").textContent = chance ? `${percent(chance)} likely` : "";
+  }
   if (!editor.schema.canEdit) return;
 
   for (const chip of document.querySelectorAll("[data-label]"))

@@ -23,7 +23,7 @@ ORG, LOC = [0, 6, "ORG"], [13, 19, "LOC"]
 LEAST = {
     Rank.VIEWER: "get project documents document original export losses labels document-labels relation-types facts "
     "facts-export model model-file jobs job members progress history versions mistakes sure pretrained "
-    "terms proposed-terms outlook questions patterns audit phrases; post tag extract",
+    "terms proposed-terms outlook questions patterns audit phrases search rules run; post tag extract",
     Rank.ANNOTATOR: "get occurrences; post spans next edits facts retrain revert patterns audit phrases",
     Rank.OWNER: "get archive invitations; post invitations; patch project; put member; delete member invitation",
 }

@@ -1,0 +1,58 @@
+"""Which documents have which words, without reading any."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from annotate.models import Bucket, Project
+from annotate.queries.sheets import state_counts
+from extraction.retrieval import postings
+from extraction.retrieval.postings import Postings
+from extraction.rules.language import Pattern
+from extraction.rules.matching import words_in
+
+AT_A_TIME = 500
+
+
+class Index:
+    """As of one moment. Documents that came later can match anything, so callers check the texts."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.total = project, state_counts(project)["all"]
+        self._segments = dict(project.segments.filter(is_whole=True).order_by("last").values_list("pk", "last"))
+        self.last = max(self._segments.values(), default=0)
+
+    def of(self, keys: Iterable[int]) -> dict[int, Postings]:
+        wanted, found = defaultdict(list), dict[int, Postings]()
+        for key in set(keys):
+            wanted[postings.bucket_of(key)].append(key)
+        for number, own in wanted.items():
+            rows = dict(
+                Bucket.objects.filter(segment__in=self._segments, number=number).values_list("segment", "postings")
+            )
+            ordered = [rows[segment] for segment in self._segments if segment in rows]
+            found |= {key: postings.unpacked(key, ordered, self.total) for key in own}
+        if self.project.segments.filter(pk__in=self._segments).count() < len(self._segments):  # one was made anew
+            return Index(self.project).of(found)
+        return found
+
+    def candidates(self, patterns: Sequence[Pattern], keys: Sequence[int] = ()) -> Postings | None:
+        """The indexed documents that have these keys, and what every pattern needs. None if nothing is needed."""
+        found = self.of([*keys, *(key for own in patterns for key in words_in(own))])
+        parts = [*(found[key] for key in keys), *filter(None, (postings.with_words_of(own, found) for own in patterns))]
+        if not parts:
+            return None
+        shared = postings.in_all(parts)
+        return shared.only(slice(np.searchsorted(shared.documents, self.last, "right")))
+
+    def in_order(self, candidates: Postings | None, after: int = 0) -> Iterator[list[int]]:
+        """Their ids after this one, a few at a time, and then those of the documents that are not indexed yet."""
+        if candidates:
+            ids = candidates.documents[np.searchsorted(candidates.documents, after, "right") :]
+            yield from (ids[first : first + AT_A_TIME].tolist() for first in range(0, len(ids), AT_A_TIME))
+            after = max(after, self.last)
+        later = self.project.sheets.shared().order_by("document_id").values_list("document", flat=True)
+        while batch := list(later.filter(document__gt=after)[:AT_A_TIME]):
+            yield batch
+            after = batch[-1]

@@ -1,0 +1,1 @@
+"""Finding the documents that are worth reading."""

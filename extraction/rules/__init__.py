@@ -1,0 +1,1 @@
+"""Patterns of words, gaps and typed slots."""
