@@ -59,6 +59,23 @@ class Server:
             raise RuntimeError(f"The server stopped:\n{self.log.read_text()}")
 
 
+def environment_for(folder: Path, settings: Mapping[str, str] | None = None) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
+    return {**inherited, "IEWEB_HOME": str(folder / "home"), **(settings or {})}
+
+
+@contextmanager
+def joined(server: Server, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """A bulk worker with a data folder of its own, as on another host."""
+    files = str(Path(server.environment["IEWEB_HOME"]) / "files")
+    environment = {**server.environment, "IEWEB_HOME": str(folder), "IEWEB_FILES": files}
+    with subprocess.Popen([*server.command, "worker"], env=environment, stdout=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGINT)
+
+
 @contextmanager
 def serving(
     folder: Path,
@@ -67,8 +84,7 @@ def serving(
     command: Sequence[str] = (sys.executable, "-m", "ieweb"),
 ) -> Iterator[Server]:
     port, log = free_port(), folder / "serve.log"
-    inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-    environment = {**inherited, "IEWEB_HOME": str(folder / "home"), **(settings or {})}
+    environment = environment_for(folder, settings)
     with log.open("w") as output:
         arguments = [*command, "serve", "--port", str(port), *options]
         process = subprocess.Popen(arguments, env=environment, cwd=folder, stdout=output, stderr=output)

@@ -15,7 +15,7 @@ from annotate.actions.writing import announce, in_turns, locked
 from annotate.models import Event, ModelVersion, Project, StoredDocument, Suggestions
 from annotate.models.learning import SKIMMED
 from annotate.queries.documents import among
-from extraction.document import Span
+from extraction.document import Reason, Span
 from extraction.errors import InputError
 from extraction.kernels import Floats
 from extraction.scoring.report import Report
@@ -142,7 +142,10 @@ def store_suggestions(
             version=id,
             teacher=version.pk * is_skimmed,
             revision=0 if is_skimmed else version.revision,
-            spans=[(span.start, span.end, int(span.label), span.probability, span.reason) for span in spans],
+            spans=[
+                (span.start, span.end, int(span.label), span.probability, Reason.LEARNED if is_skimmed else span.reason)
+                for span in spans
+            ],
             opinion=opinion,
         )
         for document, spans, opinion in found

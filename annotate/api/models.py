@@ -63,7 +63,11 @@ class JobState(Shape):
     notes = serializers.ListField(child=serializers.CharField())
     counts = serializers.DictField(child=serializers.IntegerField(), help_text="Of an import: `added`, `refused`…")
     requested_at = serializers.DateTimeField()
+    seconds = serializers.SerializerMethodField(help_text="Of its own work, once it has ended.")
     finished_at = serializers.DateTimeField(allow_null=True)
+
+    def get_seconds(self, job: Job) -> float:
+        return job.duration.total_seconds()
 
     def get_progress(self, job: Job) -> float:
         return 1.0 if job.state == Job.State.DONE else job.progress

@@ -97,9 +97,8 @@ class Sheet(models.Model):
                 condition=models.Q(finished_by__isnull=False),
                 name="sheets_by_person",
             ),
-            models.Index(fields=["project", "document"], condition=models.Q(is_blind=True), name="blind_sheets"),
             models.Index(
-                fields=["project", "annotator"], condition=models.Q(annotator__isnull=False), name="own_sheets"
+                fields=["project", "annotator", "document"], condition=models.Q(is_blind=True), name="blind_sheets"
             ),
             models.Index(fields=["project", "annotator", "lot"], name="sheets_in_any_state_at_random"),
             models.Index(fields=["project", "annotator", "revision"], name="sheets_by_revision"),

@@ -1,12 +1,8 @@
 """A real server with real workers, on each stack, and a real browser."""
 
-import os
 import shutil
-import subprocess
-import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 from uuid import uuid4
 
 import httpx
@@ -15,7 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import chromium, create_first_account, drag_over, find_chromium
-from benchmarks.server import free_port, serving, wait_for
+from benchmarks.server import serving, wait_for
+from benchmarks.services import find_initdb, services
 from extraction.document import Document, Relation
 from extraction.formats.labelled import native_writer
 from extraction.formats.losses import Writing
@@ -34,51 +31,14 @@ SCHEMA = marked(
 )
 
 
-@contextmanager
-def postgresql(initdb):
-    """PostgreSQL refuses to run as root."""
-    folder, port, user = Path(tempfile.mkdtemp()), free_port(), "nobody" if os.geteuid() == 0 else None
-    shutil.chown(folder, user or os.geteuid())
-
-    def run(program, *arguments):
-        subprocess.run(
-            [initdb.with_name(program), "-D", folder, *arguments],
-            user=user,
-            cwd=folder,
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
-
-    run("initdb", "--auth=trust", "--username=ieweb", "--encoding=UTF8", "--no-locale", "--no-sync")
-    run("pg_ctl", "start", "-l", folder / "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
-    try:
-        yield f"postgresql://ieweb@127.0.0.1:{port}/postgres"
-    finally:
-        run("pg_ctl", "stop", "-m", "immediate")
-        shutil.rmtree(folder)
-
-
-@contextmanager
-def redis(program):
-    port = free_port()
-    with subprocess.Popen(
-        [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""], stdout=subprocess.DEVNULL
-    ) as process:
-        try:
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            process.terminate()
-
-
 @pytest.fixture(scope="package", params=["sqlite", "postgresql"])
 def server(request, require, tmp_path_factory):
     with ExitStack() as stack:
         settings = {}
         if request.param == "postgresql":
-            initdb = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=shutil.which("initdb"))
-            redis_server = require(shutil.which("redis-server"), "Redis (redis-server)")
-            settings["DATABASE_URL"] = stack.enter_context(postgresql(Path(require(initdb, "PostgreSQL (initdb)"))))
-            settings["REDIS_URL"] = stack.enter_context(redis(redis_server))
+            require(find_initdb(), "PostgreSQL (initdb)")
+            require(shutil.which("redis-server"), "Redis (redis-server)")
+            settings = stack.enter_context(services())
         server = stack.enter_context(serving(tmp_path_factory.mktemp(request.param), "--demo", settings=settings))
         yield server
     assert "Traceback" not in server.log.read_text()
@@ -176,7 +136,8 @@ def centre(locator):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """What happens in the browser alone is the same on both stacks. Each stack's tests share a process and a server."""
-    items[:] = [item for item in items if not ("postgresql" in item.name and item.get_closest_marker("one_stack"))]
+    for stack, marker in ("postgresql", "one_stack"), ("sqlite", "shared_stack"):
+        items[:] = [item for item in items if not (stack in item.name and item.get_closest_marker(marker))]
     for item in items:
         if "server" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group(item.callspec.params["server"]))

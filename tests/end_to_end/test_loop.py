@@ -44,7 +44,7 @@ def test_import_label_retrain_seed_review_export(page, demo):
     page.get_by_role("link", name="Models").click()
     expect(page.get_by_text(f"Trained on {LABELLED} documents")).to_be_visible()
 
-    page.get_by_role("link", name="Facts").click()
+    page.get_by_role("link", name="Facts", exact=True).click()
     page.get_by_role("link", name="Define a relation type").click()
     page.locator("[name=name]").fill("based_in")
     for number, (role, label) in enumerate([("org", "ORG"), ("place", "LOC")], start=1):
@@ -95,7 +95,7 @@ def test_the_demo_shows_suggestions_and_facts_unaided(page):
     page.goto("/projects/demo/label/")
     expect(page.locator(".tag.suggested").first).to_be_visible()
 
-    page.get_by_role("link", name="Facts").click()
+    page.get_by_role("link", name="Facts", exact=True).click()
     expect(page.locator(".fact").nth(30)).to_be_attached()
     page.get_by_role("link", name="Seeds", exact=True).click()
     expect(page.locator(".seeds li", has_text=re.compile(r"In \d+ doc"))).to_have_count(5)

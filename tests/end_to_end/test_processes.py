@@ -11,7 +11,7 @@ import psycopg
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.server import serving, wait_for
+from benchmarks.server import joined, serving, wait_for
 from extraction.document import Document
 from tests.end_to_end.conftest import child, import_lines
 
@@ -90,6 +90,33 @@ def test_open_streams_hold_no_database_connection(server, cookies):
             assert streams.enter_context(client.stream("GET", "/projects/demo/events/0/")).status_code == 200
 
         assert client.get("/projects/demo/").status_code == 200
+
+
+@pytest.mark.shared_stack
+def test_a_worker_joins_and_takes_over_from_one_that_has_stopped(server, project_of, api, tmp_path):
+    slug, worker = project_of([Document("First")]), child(server, "bulk")
+    wait_for(lambda: worker.suspend() or _can_write(server) or worker.resume())
+    try:
+        with joined(server, tmp_path):
+            job = api.post(f"/{slug}/imports/", files={"files": ("a.txt", b"Second")}).json()["id"]
+            wait_for(lambda: api.get(f"/{slug}/jobs/{job}/").json()["state"] == "done")
+    finally:
+        worker.resume()
+
+    assert api.get(f"/{slug}/").json()["documents"]["all"] == 2
+
+
+def test_several_web_processes_serve_behind_a_proxy(tmp_path):
+    proxied = {"Host": "ieweb.example", "X-Forwarded-Proto": "https"}
+    with serving(tmp_path, "--web", "2", settings={"IEWEB_URL": "https://ieweb.example"}) as server:
+        child(server, "web").kill()
+        wait_for(lambda: server.health() == 200)
+        plain, secure = (httpx.get(f"{server.url}/sign-in/", headers=own, trust_env=False) for own in ({}, proxied))
+
+        assert (plain.status_code, secure.status_code) == (301, 200)
+        assert ("Secure" in secure.headers["Set-Cookie"], "Strict-Transport-Security" in secure.headers) == (True, True)
+        assert server.setup_link().startswith("https://ieweb.example/")
+        assert wait_for(lambda: len(psutil.Process(server.process.pid).children()) == 4)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=lambda ending: ending.name)
