@@ -18,6 +18,7 @@ from extraction.text.phrases import context_of
 
 REACHES = 200, 5_000, 100_000  # documents that are looked through: at once, unasked, and at most
 CHARACTERS_EACH, MOST_HITS = 3_000, 50_000
+NEAR = 150  # characters within which keywords share a quote
 
 
 class Found(NamedTuple):
@@ -109,17 +110,23 @@ def _hits(project: Project, query: Query, document_of: dict[int, int]) -> Iterat
     hits = hits_of(query, Texts(documents, project.language), MOST_HITS)
     for number, own in groupby(hits, lambda hit: hit.document):
         sheet, document = sheets[number], documents[number]
-        for hit in own:
+        for position, hit in enumerate(listed := list(own)):
             marked = hit.slots or ((hit.start, hit.end),)
             values = tuple(" ".join(document.text[start:end].split()) for start, end in marked)
             names = document_of[sheet], str(document.id), document.title
-            yield Found(sheet, *names, hit, values, _pieces(document.text, hit, marked))
+            near = (
+                []
+                if query.is_pattern
+                else [own[1:3] for own in listed[position + 1 : position + 9] if own.start < hit.start + NEAR]
+            )
+            yield Found(sheet, *names, hit, values, _pieces(document.text, hit, [*marked, *near]))
 
 
 def _pieces(text: str, hit: Hit, marked: Sequence[Stretch]) -> list[tuple[str, bool]]:
-    (before, _, after), position = context_of(text, hit.start, hit.end), hit.start
+    reach = max(hit.end, *(end for _, end in marked))
+    (before, _, after), position = context_of(text, hit.start, reach), hit.start
     pieces = [(before, False)]
     for start, end in marked:
-        pieces += [(text[position:start], False), (text[start:end], True)]
-        position = end
-    return [*pieces, (text[position : hit.end] + after, False)]
+        pieces += [(text[position:start], False), (text[max(start, position) : end], True)]
+        position = max(position, end)
+    return [*pieces, (text[position:reach] + after, False)]

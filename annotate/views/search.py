@@ -13,7 +13,7 @@ from annotate.actions import hits
 from annotate.forms.search import HitsForm, SearchForm, ValuesField
 from annotate.models import Project, Rank
 from annotate.queries import rules
-from annotate.queries.search import REACHES, query_of, search
+from annotate.queries.search import NEAR, REACHES, Found, query_of, search
 from annotate.views.access import project_view, user_of
 from annotate.views.pages import back, cleaned, page, tell, telling_errors
 from extraction.errors import InputError
@@ -61,8 +61,16 @@ def _results(project: Project, text: str, reach: int, given: dict[str, Any]) -> 
         "binding_count": len(bindings),
         "values": values,
         "page": listed,
-        "documents": [(own[:HITS_EACH], max(len(own) - HITS_EACH, 0)) for own in listed],
+        "documents": [(_quoted(own, results.query.is_pattern), len(own)) for own in listed],
     }
+
+
+def _quoted(hits: list[Found], is_pattern: bool) -> list[Found]:
+    shown = hits[:1]
+    for found in hits[1:]:
+        if len(shown) < HITS_EACH and (is_pattern or found.hit.start >= shown[-1].hit.start + NEAR):
+            shown.append(found)
+    return shown
 
 
 def _act(request: HttpRequest, project: Project, text: str, reach: int) -> None:

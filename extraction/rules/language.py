@@ -148,7 +148,7 @@ class _Parser(NamedTuple):
         names = [own.strip() for own in piece[0][1:-1].split("|")]
         if not piece[0].endswith(">"):
             raise Malformed("This slot is never closed.", *piece.span())
-        if depth:
+        if depth and ")" in self.text[piece.end() :]:  # else the bracket is the mistake
             raise Malformed("A slot cannot be in brackets. For several labels, write <ORG|PER>.", *piece.span())
         if before == MOST_SLOTS:
             raise Malformed(f"A pattern can have {MOST_SLOTS} slots at most.", *piece.span())

@@ -7,7 +7,7 @@ def test_from_a_pattern_to_seeds_and_a_run(page, project_of, demo):
     page.goto(f"/projects/{project_of(demo)}/search/")
     page.get_by_label("Keywords or a pattern").fill("<ORG> (, based in <LOC>")
     page.keyboard.press("Enter")
-    expect(page.locator(".mistake mark")).to_have_text("<LOC>")
+    expect(page.locator(".mistake mark")).to_have_text("(")
 
     page.get_by_label("Keywords or a pattern").fill("<ORG> *3 based in <LOC>")
     page.keyboard.press("Enter")
