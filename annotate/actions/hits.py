@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from annotate.actions import jobs
 from annotate.actions.editing import Edit, Mark, edit_many
@@ -64,7 +65,8 @@ def save_rule(text: str, slot: int | None, label: Label, *, by: User) -> Change:
         slot_labels.append(ids[normalised(name)])
         return str(len(slot_labels) - 1)
 
-    values = {"label": label, "pattern": respelled(text.strip(), position), "slot": slot}
+    values: dict[str, Any] = {"label": label, "pattern": respelled(text.strip(), position), "slot": slot}
+    rules.usable(Rule(slot_labels=slot_labels, **values), heirs(project.pk))  # as it is stored, it may be too long
     with locked(project):
         if any(own.slot_labels == slot_labels for own in Rule.objects.filter(**values)):
             raise InputError("That rule is saved already.")

@@ -103,6 +103,7 @@ def read_archive(path: Path, name: str) -> tuple[Project, list[str]]:
         except BaseException:
             for verdicts in models.FactVerdict, models.PatternVerdict:
                 verdicts.objects.filter(type__project=project).delete()
+            models.Rule.objects.filter(label__project=project).delete()
             project.delete()
             raise
     project.refresh_from_db()

@@ -4,13 +4,18 @@ from django import forms
 
 from annotate.models import Project
 from annotate.queries.search import REACHES
+from extraction.document import check_characters
+from extraction.errors import InputError
 from extraction.rules.language import MOST_SLOTS
 
 
 class ValuesField(forms.JSONField):
-    def validate(self, value: Any) -> None:
-        if value and not (isinstance(value, list) and all(isinstance(own, str) for own in value)):
-            raise forms.ValidationError("It is malformed. Reload the page.")
+    def to_python(self, value: Any) -> Any:
+        try:
+            found = super().to_python(value)
+            return found and [check_characters(str(own)) for own in found]
+        except (InputError, RecursionError, TypeError, ValueError):
+            raise forms.ValidationError("It is malformed. Reload the page.") from None
 
 
 class SearchForm(forms.Form):

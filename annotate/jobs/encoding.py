@@ -16,7 +16,7 @@ CHUNK = 3 * vectors.STEP  # characters
 
 def read(job: Job, encoders: Sequence[str], passages: Sequence[str]) -> Iterator[float]:
     """Into this machine's cache."""
-    vectors.keep(encoders, passages)
+    vectors.keep(encoders, passages := list(dict.fromkeys(passages)))
     is_unread = [not own for own in vectors.are_read(encoders, passages)]
     unread = sorted(compress(passages, is_unread), key=lambda text: min(len(text), 500))
     for done in spread(

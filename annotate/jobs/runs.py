@@ -14,6 +14,7 @@ from annotate.models import Job, RelationType, Run, Sheet, StoredDocument
 from annotate.queries import knowledge
 from annotate.queries.corpus import StoredCorpus
 from annotate.queries.documents import among, in_chunks
+from annotate.queries.index import Index
 from extraction.batches import in_batches
 from extraction.retrieval import marking
 from extraction.retrieval.planner import Goal, Step, next_step
@@ -25,8 +26,11 @@ USUAL_PACE = 1e-4  # seconds for a character, until it has been measured
 def read_promising(job: Job) -> Steps:
     if not (type := knowledge.of_two_roles(job)) or not (run := _going(type)):
         return "It is paused."
-    if not job.project.versions.exists() or job.project.jobs.filter(kind="index", state=Job.State.WAITING).exists():
-        return "It goes on once the documents are indexed, and there is a tagger."
+    if Index(job.project).unindexed().exists():
+        jobs.request_now(job.project, "index")
+        return "It goes on once the documents are indexed."
+    if not job.project.versions.exists():
+        return "It goes on once there is a tagger."
     read = {
         id: Visit(plan, promise)
         for id, plan, promise in run.visits.order_by("pk").values_list("document", "plan", "promise")

@@ -38,23 +38,25 @@ def spread(
 
     With `keep`, results are stored until the job ends, so that it loses none if it has to start again.
     """
-    source, waiting, done = iter(chunks), deque[tuple[int, int]](), 0
+    source, waiting, done = iter(chunks), deque[tuple[int, list[Any]]](), 0
     while True:
         helpers = Heartbeat.objects.alive().filter(queue=job.queue).exclude(worker=job.worker).count()
         while (
             (helpers or job.chunks.exists()) and len(waiting) < AHEAD * (helpers + 1) and (items := next(source, None))
         ):
-            waiting.append((_offered(job, task, items, options), len(items)))
+            waiting.append((_offered(job, task, items, options), items))
         if not waiting:
             if not (items := next(source, None)):
                 return
             take((yield from part_of(task(job.project, items, **options), done, done)))
             done += len(items)
         elif (result := job.chunks.filter(pk=waiting[0][0]).values_list("result", flat=True).first()) is not None:
-            pk, count = waiting.popleft()
+            pk, items = waiting.popleft()
             take(bytes(result))
             job.chunks.filter(pk=0 if keep else pk).delete()
-            done += count
+            done += len(items)
+        elif not job.chunks.filter(pk=waiting[0][0]).exists():  # an equal chunk's result has been taken
+            waiting[0] = _offered(job, task, waiting[0][1], options), waiting[0][1]
         elif chunk := _claimed(job.chunks.all(), job.worker):
             try:
                 _finish(chunk, (yield from part_of(_steps(chunk), done, done)))

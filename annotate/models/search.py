@@ -28,7 +28,7 @@ class Bucket(models.Model):
 class Rule(models.Model):
     """Its hits are suggested wherever a document is read, so nothing of them is stored."""
 
-    label = models.ForeignKey(Label, models.CASCADE, related_name="rules")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="rules")
     pattern = models.TextField()  # its slots name a label by its position in `slot_labels`, so that it can be renamed
     slot_labels = models.JSONField(default=list)
     slot = models.IntegerField(null=True)  # the one that gets the label, or else the whole hit

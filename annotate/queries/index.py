@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from django.db.models import QuerySet
 
-from annotate.models import Bucket, Project
+from annotate.models import Bucket, Project, Sheet
 from annotate.queries.sheets import state_counts
 from extraction.retrieval import postings
 from extraction.retrieval.postings import Postings
-from extraction.rules.language import Pattern
+from extraction.rules.language import Pattern, literal
 from extraction.rules.matching import words_in
 
 AT_A_TIME = 500
@@ -45,6 +46,13 @@ class Index:
             return None
         shared = postings.in_all(parts)
         return shared.only(slice(np.searchsorted(shared.documents, self.last, "right")))
+
+    def having(self, phrase: str, keys: Sequence[int] = ()) -> Postings | None:
+        """A word with a full stop can be part of a longer token, as U.S is of U.S., so it narrows nothing."""
+        return self.candidates([literal(word) for word in phrase.split() if "." not in word], keys)
+
+    def unindexed(self) -> QuerySet[Sheet]:
+        return self.project.sheets.shared().filter(document__gt=self.last)
 
     def in_order(self, candidates: Postings | None, after: int = 0) -> Iterator[list[int]]:
         """Their ids after this one, a few at a time, and then those of the documents that are not indexed yet."""

@@ -27,7 +27,6 @@ from annotate.queries.index import Index
 from annotate.queries.queue import count_of
 from extraction.retrieval import postings
 from extraction.retrieval.postings import meta_key
-from extraction.rules.language import literal
 from extraction.text.phrases import pattern_of
 
 PAGE_SIZE = 25
@@ -74,7 +73,7 @@ def _batches(project: Project, filters: Filters, sheets: QuerySet[Sheet], after:
             after, size = batch[-1][0], 500
         return
     keys, index = [meta_key(filters.meta_key, filters.meta_value)] if filters.meta_key else [], Index(project)
-    candidates = index.candidates([literal(word) for word in filters.search.split()], keys)
+    candidates = index.having(filters.search, keys)
     named = list(project.documents.filter(public_id=filters.search, pk__gt=after).values_list("pk", flat=True))
     ids = (id for id, _ in groupby(merge(named, chain.from_iterable(index.in_order(candidates, after)))))
     while wanted := list(islice(ids, size)):

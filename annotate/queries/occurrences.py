@@ -12,7 +12,6 @@ from annotate.queries.index import Index
 from annotate.queries.sheets import sheets_shown
 from extraction.document import Span
 from extraction.overlaps import clear_of
-from extraction.rules.language import literal
 from extraction.text.phrases import context_of, pattern_of
 
 MOST_OCCURRENCES = 500
@@ -37,7 +36,7 @@ def occurrences(project: Project, user: User, phrase: str, label: Label, within:
 
 def _likely(project: Project, sheets: QuerySet[Sheet], phrase: str, within: int | None) -> Iterator[list[int]]:
     index = Index(project)
-    for ids in [[within]] if within else index.in_order(index.candidates([*map(literal, phrase.split())])):
+    for ids in [[within]] if within else index.in_order(index.having(phrase)):
         yield from in_chunks(sheets.filter(document__in=ids))
 
 

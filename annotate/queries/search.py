@@ -78,7 +78,7 @@ def search(project: Project, query: Query, reach: int, *, skipped: int = 0) -> R
     else:
         ids = chain.from_iterable(index.in_order(candidates))
     taken = list(islice(ids, skipped, skipped + reach + 1))
-    unindexed = project.sheets.shared().filter(document__gt=index.last)[: REACHES[-1]].count()
+    unindexed = index.unindexed()[: REACHES[-1]].count()
     results = Results(
         query, len(candidates.documents) + unindexed if candidates else index.total, is_whole=len(taken) <= reach
     )
@@ -89,6 +89,7 @@ def search(project: Project, query: Query, reach: int, *, skipped: int = 0) -> R
             break
         results.hits += _hits(project, query, {sheet: id for id, sheet, _ in rows if sheet})
         results.examined, budget = results.examined + len(rows), budget - sum(row[2] for row in rows)
+    results.is_whole &= len(results.hits) < MOST_HITS
     return results
 
 
@@ -105,7 +106,9 @@ def _sheets(ids: list[int]) -> Iterator[tuple[int, int, int]]:
 def _hits(project: Project, query: Query, document_of: dict[int, int]) -> Iterator[Found]:
     loaded = load(list(document_of), with_relations=False)
     if query.slots:
-        loaded = with_suggestions(project.pk, loaded)
+        kinds = [is_blind for is_blind in (False, True) if project.can_curate or project.suggests(when_blind=is_blind)]
+        shown = Sheet.objects.filter(pk__in=among(loaded), is_blind__in=kinds).values_list("pk", flat=True)
+        loaded |= with_suggestions(project.pk, {pk: loaded[pk] for pk in shown})
     sheets, documents = list(loaded), list(loaded.values())
     hits = hits_of(query, Texts(documents, project.language), MOST_HITS)
     for number, own in groupby(hits, lambda hit: hit.document):

@@ -8,7 +8,7 @@ from extraction.document import check_characters, normalised
 from extraction.errors import InputError
 from extraction.text.tokens import LOWER, Batch
 
-LONGEST, DEEPEST, MOST_SLOTS = 500, 8, 6  # characters; brackets
+LONGEST, DEEPEST, MOST_SLOTS, MOST_GAPS = 500, 8, 6, 8  # characters; brackets
 USUAL_GAP, WIDEST_GAP = 10, 50  # tokens
 NOUN_PHRASE, ANY_WORD, NUMBER = BUILT_IN = "NP", "WORD", "NUMBER"
 
@@ -58,6 +58,8 @@ def parse(text: str, labels: Mapping[str, str]) -> Query:
     pieces = list(_PIECE.finditer(text))
     known = {own.lower(): own for own in BUILT_IN} | {normalised(name): own for name, own in labels.items()}
     parser = _Parser(text, iter(pieces), known, [*labels, *BUILT_IN])
+    if len(gaps := [piece for piece in pieces if piece[0][0] == "*"]) > MOST_GAPS:
+        raise Malformed(f"A pattern can have {MOST_GAPS} gaps at most.", *gaps[MOST_GAPS].span())
     if any(piece[0][0] in "<>*()|" for piece in pieces):
         pattern, _ = parser.sequence(depth=0)
         if _can_be_empty(pattern):
@@ -72,9 +74,9 @@ def parse(text: str, labels: Mapping[str, str]) -> Query:
 
 
 def literal(text: str) -> Pattern:
-    """Initials such as U.S. are one token only in capitals, so both ways of cutting it count."""
+    """Initials such as U.S. are one token only in capitals, and ß becomes SS, so the capitals count too."""
     typed, upper = (tuple(map(Word, Batch.of([own]).attributes[:, LOWER].tolist())) for own in (text, text.upper()))
-    return typed if len(typed) == len(upper) else (Choice((typed, upper)),)
+    return typed if typed == upper else (Choice((typed, upper)),)
 
 
 def respelled(text: str, name_of: Callable[[str], str]) -> str:

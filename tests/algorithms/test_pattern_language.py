@@ -79,7 +79,7 @@ def test_it_matches_as_a_regular_expression_does(first, parts, last, texts):
 
 
 def test_a_pattern_that_would_make_a_regular_expression_backtrack_ends():
-    assert found("a " + "(a|a a)? *50 " * 30 + "b", "a " * 20_000) == []
+    assert found("a " + "(a|a a)? (a|a a)? (a)? *50 " * 8 + "b", "a " * 20_000) == []
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ def test_a_run_passes_over_the_unpromising_can_pause_and_reads_what_comes_later(
     import_documents(project, [Document(f"It rained on day {number}, and on the next.") for number in range(1_500)])
     api, page = api_of(owner), reverse("run", args=[project.slug, seeded.pk])
     assert "Name a recall" in client.post(page, {}, follow=True).text
+    jobs.cancel(project.jobs.unfinished().get(kind="index"))
     api.post(RUN, {"relation": "based_in", "percent": 70}, "application/json")
     client.post(page, {"pause": ""})
     work()
@@ -84,6 +85,19 @@ def test_workers_share_a_job_and_a_lost_one_loses_only_its_chunk(shared, seeded,
 
     assert (len(finished) > 3, lost.items in redone, any(own in redone for own in finished)) == (True, True, False)
     assert (table(seeded), Chunk.objects.count()) == (alone, 0)
+
+
+def echo(project, items):
+    yield 0
+    return bytes(items)
+
+
+def test_equal_chunks_each_get_their_result(shared):
+    results = []
+
+    list(islice(spreading.spread(shared, echo, [[1], [1], [2]], results.append), 200))
+
+    assert results == [b"\1", b"\1", b"\2"]
 
 
 def test_a_helpers_error_leaves_the_chunk_to_the_jobs_own_worker(shared, monkeypatch):

@@ -3,11 +3,11 @@ import json
 import pytest
 from django.urls import reverse
 
-from annotate.actions import labels, undoing
+from annotate.actions import hits, labels, undoing
 from annotate.jobs import indexing
 from annotate.models import Project, Rule
 from annotate.queries.listing import Filters, matching
-from extraction.document import Document
+from extraction.document import Document, Span
 from tests.marked import marked
 from tests.site.conftest import Editor, exported, import_documents, work
 from tests.site.test_api import api_of
@@ -86,6 +86,30 @@ def test_the_page_keeps_markup_as_text_and_points_at_a_mistake(client, api):
     assert "&lt;b&gt;<mark" in client.get("/projects/news/search/?q=corvane").text
     assert "a <mark>&lt;i&gt;</mark> b" in client.get("/projects/news/search/?q=a <i> b").text
     assert "NUL" in client.get("/projects/news/search/?q=a%00").text
+
+
+@pytest.mark.parametrize("values", ['["\\ud800"]', "9" * 5_000, "[" * 50_000, "7"], ids=len)
+def test_odd_values_are_left_out(client, api, values):
+    assert "4 hits" in client.get("/projects/news/search/", {"q": "harbour", "values": values}).text
+
+
+def test_a_blind_annotator_finds_no_hidden_suggestion(project, member, owner):
+    import_documents(project, [Document("Velora grew.", suggestions=(Span(0, 6, "ORG", 0.9),))])
+    project.sheets.update(is_blind=True)
+
+    answers = (api_of(user).get("/api/projects/news/search/", {"q": "<ORG>"}) for user in (owner, member(20)))
+
+    assert [len(own.json()["hits"]) for own in answers] == [1, 0]
+
+
+def test_undoing_an_import_keeps_a_label_that_has_a_rule(project, owner):
+    import_documents(project, [marked("[Orsk|TOWN]")])
+    change, project.rank = project.changes.last(), 40
+    hits.save_rule("in <WORD>", 0, project.labels.get(name="TOWN"), by=owner)
+
+    undoing.revert(project, change, by=owner)
+
+    assert (project.documents.count(), Rule.objects.count()) == (0, 1)
 
 
 def test_ticked_hits_are_labelled_as_one_change(act, project, loc, client):
