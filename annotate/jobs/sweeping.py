@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from datetime import timedelta
 from itertools import chain
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery, Sum
 
 from annotate.actions import jobs, learning
 from annotate.actions.learning import Tagged
@@ -156,4 +156,5 @@ def _fresh(version: ModelVersion) -> QuerySet[Suggestions]:
 
 
 def _without(project: Project, rows: QuerySet[Suggestions]) -> QuerySet[Sheet]:
-    return project.sheets.shared().exclude(Exists(rows))
+    """Looked up for each sheet. PostgreSQL would plan a join from counts that the sweep itself makes wrong."""
+    return project.sheets.shared().alias(row=Subquery(rows.values("pk")[:1])).filter(row__isnull=True)

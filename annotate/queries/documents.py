@@ -168,12 +168,12 @@ def _decoded_again(row: int, document: Document, suggestions: list[Span]) -> lis
 
 def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[list[int]]:
     """Sheet ids in the order of their documents, a bounded amount of text at a time."""
-    after = 0
-    ordered = sheets.order_by("document_id").values_list("document", "pk", "document__length")
-    while page := list(ordered.filter(document__gt=after)[:_PAGE]):
-        after = page[-1][0]
-        for batch in in_batches(page, lambda row: row[2], characters):
-            yield [sheet for _, sheet, _ in batch]
+    after, ordered = 0, sheets.order_by("document_id").values_list("document", "pk")
+    while page := dict(ordered.filter(document__gt=after)[:_PAGE]):
+        # Joined, PostgreSQL would walk the documents from the first for every page.
+        lengths, after = dict(StoredDocument.objects.filter(pk__in=among(page)).values_list("pk", "length")), max(page)
+        for batch in in_batches(page.items(), lambda row: lengths.get(row[0], 0), characters):  # noqa: B023
+            yield [sheet for _, sheet in batch]
 
 
 def sample_of(sheets: QuerySet[Sheet], characters: int, *, longest: int) -> dict[int, str]:

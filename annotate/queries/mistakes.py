@@ -43,7 +43,9 @@ def likely_mistakes(project: Project) -> list[Mistake]:
     """The likeliest first."""
     version = project.versions.scored().last()
     rows = version.report.get("mistakes", []) if version and version.report else []
-    sheets = project.sheets.shared().filter(document__public_id__in={row[1] for row in rows})
+    sheets = project.sheets.shared().filter(
+        document__in=project.documents.filter(public_id__in={row[1] for row in rows})
+    )
     document_ids = dict(sheets.values_list("pk", "document"))
     documents = {own.id: (sheet, own) for sheet, own in load(list(document_ids), with_relations=False).items()}
     checked = set(
