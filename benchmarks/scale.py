@@ -72,6 +72,8 @@ def _used(server: Server, words: int) -> dict[str, float]:
     seconds |= {kind: own for kind, own in _until_idle(client).items() if kind == "bootstrap"}
     times = pages.times(client, "large")
     client.post(f"{API}/model/retrain/").raise_for_status()
+    time.sleep(5)
+    client.put(f"{API}/model/pin/", json={"version": None}).raise_for_status()  # so that the sweep takes no rest
     return {
         "slowest_page_ms": max(times.values()),
         "sweep_words_per_s": words / seconds["skim" if server.environment["IEWEB_ENCODER"] != "none" else "sweep"],
@@ -101,7 +103,7 @@ def _until_idle(client: httpx.Client, api: str = API) -> dict[str, float]:
                 client.delete(f"{api}/jobs/{job['id']}/")
         if not any(job["state"] in ("waiting", "running") for job in jobs):
             return seconds
-        time.sleep(0.5)
+        time.sleep(0.25)
 
 
 def _saving(client: httpx.Client) -> float:
@@ -143,10 +145,9 @@ def two_workers(data: Path) -> dict[str, float]:
         def speed(share: float = 1) -> float:
             texts = (texts := next(batches))[: int(share * len(texts))]
             client.post(f"{API}/documents/", json=[{"text": own} for own in texts]).raise_for_status()
+            start = time.perf_counter()
             _until_idle(client)
-            return sum(len(own.split()) for own in texts) / next(
-                own["seconds"] for own in _jobs(client) if own["kind"] == "sweep"
-            )
+            return sum(len(own.split()) for own in texts) / (time.perf_counter() - start)
 
         speed(0.1)
         alone = speed()

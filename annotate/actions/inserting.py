@@ -1,11 +1,15 @@
 """Inserts plain rows. Django's bulk_create makes an object of each, and takes ten times as long."""
 
+import json
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
+
+from annotate.models import Suggestions
+from annotate.queries.documents import among
 
 _ROWS_A_STATEMENT = 200
 
@@ -65,6 +69,19 @@ def insert(table: type[Model], columns: str, rows: Iterable[Sequence[Any]], usin
         while batch := list(islice(waiting, _ROWS_A_STATEMENT)):
             statement = f"INSERT INTO {target} VALUES {', '.join([marks] * len(batch))}"
             connection.connection.execute(statement, list(chain.from_iterable(batch)))
+
+
+def replace_suggestions(
+    source: str, rows: Sequence[tuple[Any, ...]], version: int = 0, teacher: int = 0, revision: int = 0
+) -> None:
+    """Each row is a document's id, its packed spans and an opinion. Call this in a transaction."""
+    if rows:
+        Suggestions.objects.filter(source=source, document__in=among(row[0] for row in rows)).delete()
+        values = (
+            (id, str(source), version, teacher, revision, not spans, json.dumps(spans), opinion)
+            for id, spans, opinion in rows
+        )
+        insert(Suggestions, "document_id source version teacher revision is_empty spans opinion", values)
 
 
 def refresh_statistics(*tables: type[Model]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.core.files.base import ContentFile
@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from annotate.actions import jobs
+from annotate.actions.inserting import replace_suggestions
 from annotate.actions.writing import announce, in_turns, locked
 from annotate.models import Event, ModelVersion, Project, StoredDocument, Suggestions
 from annotate.models.learning import SKIMMED
@@ -122,10 +123,10 @@ def store_suggestions(
     project: Project, version: ModelVersion, found: Sequence[Tagged], *, is_skimmed: bool = False
 ) -> Iterator[int]:
     """They replace older versions' suggestions or, if theirs serves, any. A student's replace only a student's."""
-    id = SKIMMED if is_skimmed else version.pk
+    id, *_ = origin = (SKIMMED, version.pk, 0) if is_skimmed else (version.pk, 0, version.revision)
 
-    def write(rows: list[Suggestions]) -> None:
-        serving, ids = project.versions.serving(), [row.document_id for row in rows]
+    def write(rows: list[tuple[Any, ...]]) -> None:
+        serving, ids = project.versions.serving(), [row[0] for row in rows]
         wanted = set(
             StoredDocument.objects.filter(pk__in=among(ids)).values_list("pk", flat=True)
         )  # an import may be undone
@@ -133,21 +134,9 @@ def store_suggestions(
             stored = Suggestions.objects.tagged().filter(document__in=among(ids))
             better = stored.filter(version__gt=id) | stored.filter(version=serving.pk)
             wanted -= set(better.values_list("document", flat=True))
-        Suggestions.objects.replace(row for row in rows if row.document_id in wanted)
+        replace_suggestions(Suggestions.Source.TAGGER, [row for row in rows if row[0] in wanted], *origin)
 
-    rows = (
-        Suggestions(
-            document_id=document,
-            source=Suggestions.Source.TAGGER,
-            version=id,
-            teacher=version.pk * is_skimmed,
-            revision=0 if is_skimmed else version.revision,
-            spans=[
-                (span.start, span.end, int(span.label), span.probability, Reason.LEARNED if is_skimmed else span.reason)
-                for span in spans
-            ],
-            opinion=opinion,
-        )
-        for document, spans, opinion in found
-    )
-    return in_turns(project, rows, write)
+    def packed(span: Span) -> tuple[Any, ...]:
+        return span.start, span.end, int(span.label), span.probability, Reason.LEARNED if is_skimmed else span.reason
+
+    return in_turns(project, ((document, [*map(packed, spans)], opinion) for document, spans, opinion in found), write)

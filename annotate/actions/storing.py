@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from annotate.actions.accounts import annotator_called
-from annotate.actions.inserting import insert, reserve_ids
+from annotate.actions.inserting import insert, replace_suggestions, reserve_ids
 from annotate.actions.writing import next_revision, recount
 from annotate.models import (
     Argument,
@@ -95,15 +95,16 @@ class Shelf:
         self._add_contents(targets, revision)
 
     def suggest(self, targets: Sequence[Target]) -> None:
-        Suggestions.objects.replace(
-            Suggestions(
-                document_id=document_id,
-                source=Suggestions.Source.IMPORTED,
-                spans=[[*span[:2], self.labels[span.label], span.probability] for span in document.suggestions],
+        rows = [
+            (
+                document_id,
+                [[*span[:2], self.labels[span.label], span.probability] for span in document.suggestions],
+                None,
             )
             for document, document_id, _ in targets
             if document.suggestions
-        )
+        ]
+        replace_suggestions(Suggestions.Source.IMPORTED, rows)
 
     def _add_contents(self, shared: Sequence[Target], revision: int) -> None:
         sheets = [(sheet, target.document_id) for target in shared for sheet in target.document.sheets]

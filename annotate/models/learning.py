@@ -1,7 +1,5 @@
 """What the taggers made. All of it can be rebuilt from people's annotations."""
 
-from collections.abc import Iterable
-
 from django.db import models
 
 from annotate.models.documents import StoredDocument
@@ -58,14 +56,6 @@ class SuggestionsQuerySet(models.QuerySet["Suggestions"]):
 
     def fit_for_editing(self, version_id: int) -> "SuggestionsQuerySet":
         return self.tagged().filter(version=version_id, opinion__isnull=False)
-
-    def replace(self, rows: Iterable["Suggestions"]) -> None:
-        rows, updated = list(rows), ["version", "teacher", "revision", "is_empty", "spans", "opinion"]
-        for row in rows:
-            row.is_empty = not row.spans
-        Suggestions.objects.bulk_create(
-            rows, update_conflicts=True, unique_fields=["document", "source"], update_fields=updated
-        )
 
 
 class Suggestions(models.Model):
