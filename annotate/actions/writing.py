@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 
 BULK_TURN = 0.025  # seconds for which bulk work may hold the lock
 LONE_TURN = 0.1  # while no one has a document open
+LONGEST_TURN = 0.5
 LARGEST_TURN = 5_000  # items
 
 
@@ -58,12 +59,16 @@ def in_turns(project: Project, items: Iterable[Item], write: Callable[[list[Item
     SQLite's lock is not fair: unless bulk work rests for as long as it held it, people's edits wait for seconds.
     """
     waiting, size, done, is_shared = iter(items), 20, 0, _people_are_working()
+    least = 0.0  # that a turn has taken, once one has had a single item
     while batch := list(islice(waiting, size)):
         with locked(project):
             start = time.monotonic()
             write(batch)
         held = time.monotonic() - start
-        size = max(1, min(2 * size, LARGEST_TURN, int(size * (BULK_TURN if is_shared else LONE_TURN) / held)))
+        least = held if size == 1 else min(least, held)
+        # On a slow database, a turn's own queries can take all of its time. Items must not then go one by one.
+        turn = max(BULK_TURN if is_shared else LONE_TURN, min(3 * least, LONGEST_TURN))
+        size = max(1, min(2 * size, LARGEST_TURN, int(size * turn / held)))
         done += len(batch)
         yield done
         if is_shared := _people_are_working():

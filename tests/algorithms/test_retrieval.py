@@ -87,7 +87,7 @@ def test_each_plan_stops_near_its_goal_and_only_a_scan_reads_much(news, plan, wi
 
     assert step.recall >= 0.7 or plan == "expansion"  # it can run out of queries
     assert recall >= 0.6
-    assert (len(read) > 1_000) == (plan == "scan")
+    assert (len(read) > 750) == (plan == "scan")
 
 
 def test_a_time_budget_holds_and_full_recall_reads_everything(news):

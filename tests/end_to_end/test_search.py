@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 
-@pytest.mark.one_stack
+@pytest.mark.shared_stack
 def test_from_a_pattern_to_seeds_and_a_run(page, project_of, demo):
     page.goto(f"/projects/{project_of(demo)}/search/")
     page.get_by_label("Keywords or a pattern").fill("<ORG> (, based in <LOC>")

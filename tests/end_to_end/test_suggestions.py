@@ -5,6 +5,8 @@ from benchmarks.browser import drag_over
 from tests.end_to_end.conftest import press, tag
 from tests.marked import marked
 
+pytestmark = pytest.mark.one_stack
+
 FIVE = "Velora, based in Tarnby, hired Ruta Kalnina from Nimbrel, based in Corvane."
 
 
@@ -38,7 +40,6 @@ def test_accept_relabel_and_reject_from_the_keyboard(page, saved):
     assert saved("rejected") == [("Tarnby", "LOC"), ("Ruta Kalnina", "PER")]
 
 
-@pytest.mark.one_stack
 def test_tab_leaves_the_text_after_the_last_suggestion(page, saved):
     press(page, *["Tab"] * 5)
     expect(page.locator("#spoken")).to_have_text("Corvane, suggested LOC")
@@ -85,7 +86,6 @@ def test_new_suggestions_arrive_without_moving_the_text_or_the_selection(page, e
     assert (before[0] > 0, before[1]) == (True, "Nothing")
 
 
-@pytest.mark.one_stack
 def test_the_suggestion_in_hand_survives_a_model_that_drops_it(page, saved):
     settle(page)
     press(page, "Tab")
@@ -98,7 +98,6 @@ def test_the_suggestion_in_hand_survives_a_model_that_drops_it(page, saved):
     assert saved() == [("Velora", "ORG")]
 
 
-@pytest.mark.one_stack
 def test_a_note_accepts_a_suggestion_and_a_click_on_a_label_corrects_one(page, saved):
     press(page, "Tab", ";")
     page.keyboard.type("please look")
