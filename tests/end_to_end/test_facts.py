@@ -19,6 +19,7 @@ def answer(page, key):
     expect(page.locator(".htmx-request #answer, #answer.htmx-request")).to_have_count(0)
 
 
+@pytest.mark.shared_stack
 def test_from_a_phrase_to_an_audited_table_by_keyboard(page, project_of, demo):
     slug, true = project_of([replace(own, relations=()) for own in demo]), head_offices(demo)
     page.goto(f"/projects/{slug}/facts/explore/")
