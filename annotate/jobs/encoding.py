@@ -2,7 +2,6 @@
 
 import socket
 from collections.abc import Generator, Iterator, Sequence
-from itertools import compress
 
 from django.conf import settings
 
@@ -17,8 +16,7 @@ CHUNK = 3 * vectors.STEP  # characters
 def read(job: Job, encoders: Sequence[str], passages: Sequence[str]) -> Iterator[float]:
     """Into this machine's cache."""
     vectors.keep(encoders, passages := list(dict.fromkeys(passages)))
-    is_unread = [not own for own in vectors.are_read(encoders, passages)]
-    unread = sorted(compress(passages, is_unread), key=lambda text: min(len(text), 500))
+    unread = vectors.unread(encoders, passages)
     for done in spread(
         job, _read, in_batches(unread, len, CHUNK), vectors.take_in, encoders=list(encoders), cache=_cache()
     ):

@@ -9,13 +9,10 @@ from annotate.jobs.steps import Steps, counted
 from annotate.models import Bucket, Event, Job, Project, Segment, StoredDocument
 from annotate.queries.documents import among, in_chunks
 from extraction.batches import in_batches
-from extraction.retrieval import postings
+from extraction.retrieval import phrase_index, postings
 
-SMALL, LARGE, AT_A_TIME = (
-    400_000,
-    8_000_000,
-    400_000,
-)  # characters. A small last segment is made anew with what follows.
+# Characters. A small last segment is made anew with what follows.
+SMALL, LARGE, AT_A_TIME = 400_000, 8_000_000, 400_000
 
 
 def index(job: Job) -> Steps:
@@ -38,7 +35,10 @@ def index(job: Job) -> Steps:
 def _store(project: Project, rows: list[tuple[int, str, dict]], replaced: list[Segment]) -> Iterator[int]:
     ids, texts, metas = zip(*rows, strict=True)
     segment = project.segments.create(last=ids[-1], characters=sum(map(len, texts)))
-    buckets = ((segment.pk, *own) for own in postings.packed(ids, texts, metas).items())
+    buckets = [(segment.pk, *own) for own in postings.packed(ids, texts, metas).items()]
+    for some in in_batches(phrase_index.packed(ids, texts), lambda own: len(own[1]), AT_A_TIME):
+        buckets += ((segment.pk, *own) for own in some)
+        yield 0
     yield from in_turns(project, buckets, lambda own: insert(Bucket, "segment_id number postings", own))
     with locked(project):
         project.segments.filter(pk__in=[own.pk for own in replaced]).delete()

@@ -12,6 +12,7 @@ from annotate.jobs.steps import Steps, counted
 from annotate.models import Job, RelationType, Search
 from annotate.models.facts import fact_key
 from annotate.queries import knowledge
+from extraction.batches import in_batches
 from extraction.kernels import Flags
 from extraction.relations import asking, ranking
 from extraction.relations.facts import WORTH_REVIEWING, Knowledge, Role, identity_of
@@ -37,7 +38,8 @@ def rerank(job: Job) -> Steps:
         return "The corpus will be searched again."
     found = ranking.rank(pool, known := knowledge.verdicts_on(type), type.method, Settings(*row[1]))
     yield 0.5
-    stored = {key: (id, probability) for key, id, probability in type.facts.values_list("key", "pk", "probability")}
+    rows = (type.facts.filter(key__in=some) for some in in_batches(keys, lambda _: 1, 5_000))
+    stored = {key: (id, chance) for some in rows for key, id, chance in some.values_list("key", "pk", "probability")}
     chances = np.zeros(len(keys))
     chances[found.order] = found.probabilities[found.order].round(3)
     changed = {

@@ -53,7 +53,8 @@ def spread(
         elif (result := job.chunks.filter(pk=waiting[0][0]).values_list("result", flat=True).first()) is not None:
             pk, items = waiting.popleft()
             take(bytes(result))
-            job.chunks.filter(pk=0 if keep else pk).delete()
+            if not keep:
+                job.chunks.filter(pk=pk).delete()
             done += len(items)
         elif not job.chunks.filter(pk=waiting[0][0]).exists():  # an equal chunk's result has been taken
             waiting[0] = _offered(job, task, waiting[0][1], options), waiting[0][1]

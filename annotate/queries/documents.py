@@ -14,7 +14,17 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, TextF
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Left
 
-from annotate.models import Argument, Rejection, Rule, Sheet, SheetLabel, StoredDocument, StoredSpan, Suggestions
+from annotate.models import (
+    Argument,
+    Project,
+    Rejection,
+    Rule,
+    Sheet,
+    SheetLabel,
+    StoredDocument,
+    StoredSpan,
+    Suggestions,
+)
 from annotate.queries.labels import heirs, with_current_labels
 from extraction.batches import in_batches
 from extraction.document import Comment, Document, Reason, Relation, Span
@@ -114,6 +124,12 @@ def _with_inner_positions(relations: dict[int, Relation]) -> list[Relation]:
         relation._replace(inner={role: tuple(map(positions.get, ids)) for role, ids in relation.inner.items()})
         for relation in relations.values()
     ]
+
+
+def open_to_suggestions(project: Project, sheet_ids: Iterable[int]) -> set[int]:
+    """Those of these shared sheets whose suggestions the project's reader may see."""
+    kinds = [is_blind for is_blind in (False, True) if project.can_curate or project.suggests(when_blind=is_blind)]
+    return set(Sheet.objects.filter(pk__in=among(sheet_ids), is_blind__in=kinds).values_list("pk", flat=True))
 
 
 def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[int, Document]:

@@ -14,7 +14,7 @@ from annotate.models import Fact, FactVerdict, Project, RelationRejection, Relat
 from annotate.models.facts import fact_key
 from annotate.queries import facts, schema
 from annotate.queries.curation import audit_progress
-from annotate.queries.documents import among, in_chunks, load, with_suggestions
+from annotate.queries.documents import among, in_chunks, load, open_to_suggestions, with_suggestions
 from annotate.queries.names import Names
 from extraction.batches import in_batches
 from extraction.document import Document, Element, RejectedRelation
@@ -74,11 +74,11 @@ def annotations(project: Project, format: str, extras: Extras = _NO_EXTRAS, *, f
 def documents(project: Project, extras: Extras = _NO_EXTRAS) -> Iterator[Document]:
     """The first carries the label settings."""
     settings: Any = schema.of(project)
-    in_hand, is_limited = _in_hand(project, extras.shown_to), extras.shown_to and not project.can_curate
-    kinds = [is_blind for is_blind in (False, True) if not is_limited or project.suggests(when_blind=is_blind)]
+    in_hand = _in_hand(project, extras.shown_to)
     for sheet_ids in in_chunks(project.sheets.shared(), _CHUNK):
-        sheets = project.sheets.filter(pk__in=among(sheet_ids), is_blind__in=kinds)
-        suggested = set(sheets.values_list("pk", flat=True)) if extras.suggestions else None
+        suggested = None
+        if extras.suggestions:
+            suggested = open_to_suggestions(project, sheet_ids) if extras.shown_to else set(sheet_ids)
         for document in in_full(
             project, sheet_ids, with_sheets=extras.sheets, but_not=in_hand, suggested=suggested
         ).values():

@@ -7,11 +7,12 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotate.models import Bucket, Project, Sheet
+from annotate.queries.documents import among
 from annotate.queries.sheets import state_counts
-from extraction.retrieval import postings
+from extraction.retrieval import phrase_index, postings
 from extraction.retrieval.postings import Postings
 from extraction.rules.language import Pattern, literal
-from extraction.rules.matching import words_in
+from extraction.rules.matching import Phrases, words_in
 
 AT_A_TIME = 500
 
@@ -34,9 +35,7 @@ class Index:
             )
             ordered = [rows[segment] for segment in self._segments if segment in rows]
             found |= {key: postings.unpacked(key, ordered, self.total) for key in own}
-        if self.project.segments.filter(pk__in=self._segments).count() < len(self._segments):  # one was made anew
-            return Index(self.project).of(found)
-        return found
+        return Index(self.project).of(found) if self._is_outdated() else found
 
     def candidates(self, patterns: Sequence[Pattern], keys: Sequence[int] = ()) -> Postings | None:
         """The indexed documents that have these keys, and what every pattern needs. None if nothing is needed."""
@@ -50,6 +49,19 @@ class Index:
     def having(self, phrase: str, keys: Sequence[int] = ()) -> Postings | None:
         """A word with a full stop can be part of a longer token, as U.S is of U.S., so it narrows nothing."""
         return self.candidates([literal(word) for word in phrase.split() if "." not in word], keys)
+
+    def noun_phrases(self, ids: Sequence[int]) -> list[Phrases]:
+        found, numbers = defaultdict(list), set(map(phrase_index.bucket_of, ids))
+        rows = Bucket.objects.filter(segment__in=self._segments, number__in=among(numbers))
+        for number, content in rows.values_list("number", "postings"):
+            found[number].append(content)
+        if self._is_outdated():
+            return Index(self.project).noun_phrases(ids)
+        return [phrase_index.unpacked(id, found[phrase_index.bucket_of(id)]) if id <= self.last else None for id in ids]
+
+    def _is_outdated(self) -> bool:
+        """Whether a segment has been made anew."""
+        return self.project.segments.filter(pk__in=self._segments).count() < len(self._segments)
 
     def unindexed(self) -> QuerySet[Sheet]:
         return self.project.sheets.shared().filter(document__gt=self.last)

@@ -30,6 +30,8 @@ from extraction.retrieval.postings import meta_key
 from extraction.text.phrases import pattern_of
 
 PAGE_SIZE = 25
+# Documents that one page looks through where no index can answer. Rules have to be matched in each.
+REACH, REACH_OF_RULES = 20_000, 1_000
 
 _Row = tuple[int, int, int]  # a document, its shared sheet, and that one's revision
 
@@ -51,18 +53,23 @@ class Filters:
 class Page(NamedTuple):
     sheets: list[Sheet]
     next_after: int | None
+    looked_through: int = 0  # if it stopped before it was full
 
 
-def matching(project: Project, filters: Filters, after: int = 0) -> Iterator[int]:
+def matching(project: Project, filters: Filters, after: int = 0, last: int | None = None) -> Iterator[int]:
     """Ids of documents, in file order."""
-    has_rules = filters.has_suggestions and Rule.objects.filter(label__project=project).exists()
-    for batch in _batches(project, filters, _filtered(project, filters, has_rules), after):
+    sheets = _filtered(project, filters, has_rules := _asks_rules(project, filters))
+    for batch in _batches(project, filters, sheets.filter(document__lte=last) if last else sheets, after):
         if filters.search or filters.meta_key:
             batch = _confirmed(batch, filters)
         # What a sheet has accepted or rejected is no longer a suggestion, and only reading it tells.
         edited = [pk for _, pk, revision in batch if filters.has_suggestions and (revision or has_rules)]
         loaded = with_suggestions(project.pk, load(edited, with_relations=False)) if edited else {}
         yield from (document for document, pk, _ in batch if pk not in loaded or loaded[pk].suggestions)
+
+
+def _asks_rules(project: Project, filters: Filters) -> bool:
+    return filters.has_suggestions and Rule.objects.filter(label__project=project).exists()
 
 
 def _batches(project: Project, filters: Filters, sheets: QuerySet[Sheet], after: int) -> Iterator[list[_Row]]:
@@ -94,7 +101,12 @@ def _confirmed(batch: list[_Row], filters: Filters) -> list[_Row]:
 
 
 def page_of(project: Project, filters: Filters, after: int, user: User) -> Page:
-    found = list(islice(matching(project, filters, after), PAGE_SIZE + 1))
+    reach, last = REACH_OF_RULES if _asks_rules(project, filters) else REACH, None
+    is_narrowed = filters.search or filters.meta_key or filters.label or filters.person
+    if (filters.has_suggestions or filters.is_unassigned) and not is_narrowed:
+        ids = project.documents.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)
+        last = edge[0] if len(edge := ids[reach - 1 : reach + 1]) == 2 else None
+    found = list(islice(matching(project, filters, after, last), PAGE_SIZE + 1))
     own_sheets = Sheet.objects.filter(document=OuterRef("document"), annotator__isnull=False, state=Sheet.State.DONE)
     sheets = project.sheets.shared().filter(document__in=found[:PAGE_SIZE]).order_by("document_id")
     described = sheets.annotate(
@@ -107,7 +119,7 @@ def page_of(project: Project, filters: Filters, after: int, user: User) -> Page:
         Prefetch("document__assignments", Assignment.objects.select_related("user")),
     )
     listed: list[Sheet] = list(described.select_related("document").defer("document__text", "document__elements"))
-    return Page(listed, found[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None)
+    return Page(listed, found[PAGE_SIZE - 1]) if len(found) > PAGE_SIZE else Page(listed, last, reach if last else 0)
 
 
 def meta_keys(project: Project) -> list[str]:

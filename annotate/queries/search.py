@@ -7,11 +7,11 @@ from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from annotate.models import Project, Sheet
-from annotate.queries.documents import among, load, with_suggestions
+from annotate.queries.documents import among, load, open_to_suggestions, with_suggestions
 from annotate.queries.index import Index
 from extraction.batches import in_batches
 from extraction.relations.facts import Identity, identity_of
-from extraction.rules.language import Query, parse
+from extraction.rules.language import NOUN_PHRASE, Query, parse
 from extraction.rules.matching import Hit, Stretch, Texts
 from extraction.rules.suggesting import hits_of
 from extraction.text.phrases import context_of
@@ -87,7 +87,7 @@ def search(project: Project, query: Query, reach: int, *, skipped: int = 0) -> R
         if budget <= 0 or len(results.hits) >= MOST_HITS:
             results.is_whole = False
             break
-        results.hits += _hits(project, query, {sheet: id for id, sheet, _ in rows if sheet})
+        results.hits += _hits(index, query, {sheet: id for id, sheet, _ in rows if sheet})
         results.examined, budget = results.examined + len(rows), budget - sum(row[2] for row in rows)
     results.is_whole &= len(results.hits) < MOST_HITS
     return results
@@ -103,14 +103,14 @@ def _sheets(ids: list[int]) -> Iterator[tuple[int, int, int]]:
         yield from (found.get(id, (id, 0, 0)) for id in batch)
 
 
-def _hits(project: Project, query: Query, document_of: dict[int, int]) -> Iterator[Found]:
-    loaded = load(list(document_of), with_relations=False)
+def _hits(index: Index, query: Query, document_of: dict[int, int]) -> Iterator[Found]:
+    project, loaded = index.project, load(list(document_of), with_relations=False)
     if query.slots:
-        kinds = [is_blind for is_blind in (False, True) if project.can_curate or project.suggests(when_blind=is_blind)]
-        shown = Sheet.objects.filter(pk__in=among(loaded), is_blind__in=kinds).values_list("pk", flat=True)
-        loaded |= with_suggestions(project.pk, {pk: loaded[pk] for pk in shown})
+        loaded |= with_suggestions(project.pk, {pk: loaded[pk] for pk in open_to_suggestions(project, loaded)})
     sheets, documents = list(loaded), list(loaded.values())
-    hits = hits_of(query, Texts(documents, project.language), MOST_HITS)
+    takes_phrases = any(NOUN_PHRASE in slot.fillers for slot in query.slots)
+    phrases = index.noun_phrases([document_of[sheet] for sheet in sheets]) if takes_phrases else ()
+    hits = hits_of(query, Texts(documents, project.language, phrases), MOST_HITS)
     for number, own in groupby(hits, lambda hit: hit.document):
         sheet, document = sheets[number], documents[number]
         for position, hit in enumerate(listed := list(own)):

@@ -22,6 +22,7 @@ from extraction.text.tokens import LOWER, Batch
 LIKELY = 0.3  # the probability from which a suggestion fills a slot
 
 Stretch = tuple[int, int]
+Phrases = Sequence[Stretch] | None
 _Step = Callable[[int, list[Stretch]], int]  # from a position to the next, noting what slots take
 
 
@@ -35,31 +36,32 @@ class Hit(NamedTuple):
 class Texts:
     """Documents' tokens in one row, with an empty position after each document."""
 
-    def __init__(self, documents: Sequence[Document], language: str) -> None:
-        self._documents, self._language = documents, language
+    def __init__(self, documents: Sequence[Document], language: str, phrases: Sequence[Phrases] = ()) -> None:
+        """`phrases` are each one's noun phrases, where the index has them."""
+        self._documents, self._language, self._phrases = documents, language, phrases or [None] * len(documents)
         self._batch = batch = Batch.of([own.text for own in documents])
         self._words = np.insert(batch.attributes[:, LOWER], batch.first_tokens[1:], 0)
         self._owners = np.repeat(np.arange(len(documents)), np.diff(batch.first_tokens) + 1)
 
     def hits(self, pattern: Pattern) -> Iterator[Hit]:
-        """In reading order. Sentences and noun phrases are cut only in the documents that have its words in order."""
+        """In reading order. Slots and gaps are tried only in the documents that have its words in order."""
         if not any(isinstance(own, Slot | Gap) for own in _all_in(pattern)):
             yield from self._hits(pattern)
             return
         loose = _Loose(self._words).compiled(pattern, np.ones(len(self._words), np.bool_))[0]
-        numbers = np.unique(self._owners[loose]).tolist()
-        for hit in Texts([self._documents[own] for own in numbers], self._language)._hits(pattern) if numbers else ():
-            yield hit._replace(document=numbers[hit.document])
+        if numbers := np.unique(self._owners[loose]).tolist():
+            documents, phrases = [self._documents[own] for own in numbers], [self._phrases[own] for own in numbers]
+            for hit in Texts(documents, self._language, phrases)._hits(pattern):
+                yield hit._replace(document=numbers[hit.document])
 
     def _hits(self, pattern: Pattern) -> Iterator[Hit]:
         can, step = _Exact(self._words, self).compiled(pattern, np.ones(len(self._words), np.bool_))
         seen = set()
         for first in np.flatnonzero(can & (self._words > 0)).tolist():
             slots: list[Stretch] = []
-            if (
-                ending := (end := step(first, slots), *slots)
-            ) not in seen:  # else it is a shorter form of an earlier hit
-                seen.add(ending)
+            end = step(first, slots)
+            if (end, *slots) not in seen:  # else it is a shorter form of an earlier hit
+                seen.add((end, *slots))
                 yield Hit(int(self._owners[first]), *self._offsets(first, end), tuple(slots))
 
     def _offsets(self, first: int, end: int) -> Stretch:
@@ -88,7 +90,9 @@ class Texts:
         """Rows of a first position, an end, and the two offsets."""
         documents, batch = self._documents, self._batch
         if NOUN_PHRASE in slot.fillers:
-            documents = [with_noun_phrases(own, NOUN_PHRASE) for own in documents]
+            documents = [
+                with_noun_phrases(own, NOUN_PHRASE, cut) for own, cut in zip(documents, self._phrases, strict=True)
+            ]
         rows = [
             (number, span.start, span.end)
             for number, own in enumerate(documents)

@@ -84,12 +84,18 @@ def take_in(content: bytes) -> None:
         vector_cache().keep(list(found))
 
 
+def unread(models: Sequence[str], passages: Sequence[str]) -> list[str]:
+    """The short ones first, as batches of even lengths are read fastest."""
+    found = (text for text, is_read in zip(passages, are_read(models, passages), strict=True) if not is_read)
+    return sorted(found, key=lambda text: min(len(text), 500))
+
+
 def read(models: Sequence[str], passages: Sequence[str], *, is_kept: bool = True) -> Iterator[float]:
     """Fills the cache in short steps, and yields the share that is done."""
     keep(models, passages if is_kept else ())
-    unread = [text for text, is_read in zip(passages, are_read(models, passages), strict=True) if not is_read]
-    done, total = 0, sum(map(len, unread))
-    for group in in_batches(sorted(unread, key=lambda text: min(len(text), 500)), len, STEP):
+    waiting = unread(models, passages)
+    done, total = 0, sum(map(len, waiting))
+    for group in in_batches(waiting, len, STEP):
         for model in models:
             list(vectors_of(model, group))
         keep(models, group if is_kept else ())

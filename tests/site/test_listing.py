@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from annotate.actions.labels import create_document_labels
 from annotate.models import Rank
-from annotate.queries import exports
+from annotate.queries import exports, listing
 from extraction.document import Document, Span
 from tests.marked import marked
 from tests.site.conftest import Editor, import_documents, signed_in
@@ -50,10 +50,19 @@ def test_pages_follow_on(client, project, demo):
     import_documents(project, [replace(each, spans=(), relations=(), state="open") for each in demo[:60]])
     seen, after = [], 0
     while after is not None:
-        sheets, after = client.get(project.get_absolute_url(), {"after": after}).context["page"]
+        sheets, after, _ = client.get(project.get_absolute_url(), {"after": after}).context["page"]
         seen += [sheet.document.public_id for sheet in sheets]
 
     assert seen == [each.id for each in demo[:60]]
+
+
+def test_a_filter_that_no_index_answers_stops_and_goes_on_from_there(client, project, listed, monkeypatch):
+    monkeypatch.setattr(listing, "REACH", 1)
+
+    first = client.get(project.get_absolute_url(), {"has_suggestions": "on"})
+
+    assert (first.context["page"].sheets, "Look further" in first.text) == ([], True)
+    assert listed(has_suggestions="on", after=first.context["page"].next_after) == "b"
 
 
 @pytest.mark.parametrize("action", ["finish", "skip", "label", "unlabel"])

@@ -52,6 +52,15 @@ def test_a_pattern_gives_a_table_of_bindings(api, is_indexed):
     assert answer["candidates"] == (2 if is_indexed else 4)
 
 
+def test_noun_phrases_come_from_the_index(api, monkeypatch):
+    before = api(q="(near|met) <NP>")["bindings"]
+    work()
+    monkeypatch.setattr("extraction.text.noun_phrases.noun_phrases", None)
+
+    assert [own["values"] for own in before] == [["harbour"], ["towns"]]
+    assert api(q="(near|met) <NP>")["bindings"] == before
+
+
 def test_keywords_are_ranked_and_a_cursor_goes_on(api):
     work()
 
