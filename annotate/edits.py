@@ -101,9 +101,9 @@ class _Reader:
                 return partial(bulk.label_everywhere, label=_find(self.labels, edit["label"]), targets=targets)
             case "finish":
                 label_ids = [label.pk for label in self.labels if "labels" not in edit or label.pk in edit["labels"]]
-                return partial(
-                    sheets.finish_sheet, label_ids=label_ids, accepted=[*map(self.mark, edit.get("places", ()))]
-                )
+                accepted = [*map(self.mark, edit.get("places", ()))]
+                links = [self.link(own["type"], own["args"]) for own in edit.get("links", ())]
+                return partial(sheets.finish_sheet, label_ids=label_ids, accepted=accepted, links=links)
             case "skip":
                 return sheets.skip_sheet
             case "reopen":

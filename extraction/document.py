@@ -33,6 +33,7 @@ class Reason(StrEnum):
     CORRECTION = "correction"
     IMPORTED = "imported"
     RULE = "rule"
+    WRAPPER = "wrapper"
 
 
 class Span(NamedTuple):
@@ -66,9 +67,17 @@ class Relation(NamedTuple):
     inner: Mapping[str, tuple[int | None, ...]] = _NONE
 
 
+class SuggestedRelation(NamedTuple):
+    """A rule's or a wrapper's. Its spans may be suggestions too."""
+
+    type: str
+    fillers: tuple[tuple[str, Place], ...]  # each with its role
+    probability: float
+
+
 class RejectedRelation(NamedTuple):
     label: str
-    places: tuple[Place, ...]  # in the order of the roles
+    places: tuple[Place, ...]  # of a pair, in the order of the roles
 
 
 class Comment(NamedTuple):
@@ -96,6 +105,7 @@ class Document:
     relations: tuple[Relation, ...] = ()
     suggestions: tuple[Span, ...] = ()
     rejected: tuple[Span, ...] = ()
+    suggested_relations: tuple[SuggestedRelation, ...] = ()
     state: State = "open"
     # What a done sheet has every instance of. None stands for all that its file or training set uses.
     complete_labels: frozenset[str] | None = None

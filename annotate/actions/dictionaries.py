@@ -16,7 +16,7 @@ from extraction.document import check_characters, normalised
 from extraction.errors import InputError
 from extraction.formats.losses import told
 from extraction.formats.records import Problem, grouped
-from extraction.formats.terms import Listed, read_terms
+from extraction.formats.terms import Listed, read_columns_of_terms, read_terms
 
 ENOUGH_TO_GROW = 3  # terms
 
@@ -41,6 +41,15 @@ def add_file(label: Label, file: File, *, by: User, encoding: str = "") -> Outco
         return outcome._replace(notes=told(reading.notes))
 
 
+def add_table(project: Project, file: File, *, by: User, encoding: str = "") -> Outcome:
+    """Each column of a table, or field of a BibTeX file, goes to the label of its name."""
+    if not (labels := list(project.labels.all())):
+        raise InputError("Add a label first.")
+    with reading_of(file, encoding) as reading:
+        listed = read_columns_of_terms(reading, [own.name for own in labels])
+        return _add(labels[0], listed, str(file.name), by, False)._replace(notes=told(reading.notes))
+
+
 def _add(label: Label, listed: Iterable[Listed | Problem], source: str, by: User, is_refused: bool) -> Outcome:
     project, wanted, problems = label.project, dict[tuple[int, str], str](), list[Problem]()
     labels = {normalised(own.name): own.pk for own in project.labels.all()} | {"": label.pk}
@@ -58,7 +67,8 @@ def _add(label: Label, listed: Iterable[Listed | Problem], source: str, by: User
         raise InputError(f"A project's dictionaries can have {MOST_TERMS:,} terms at most.")
     if not wanted:
         raise InputError(" ".join(["No term was found.", *grouped(problems)[:3]]))
-    action = f"{'Refuse terms for' if is_refused else 'Add terms to'} {label.name}"
+    target = label.name if all(own == label.pk for own, _ in wanted) else "the dictionaries"
+    action = f"{'Refuse terms for' if is_refused else 'Add terms to'} {target}"
     change, changed = Change(project=project, author=by, action=action, undo_rank=Rank.CURATOR), 0
 
     def write(batch: list[tuple[int, str]]) -> None:

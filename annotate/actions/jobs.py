@@ -47,6 +47,11 @@ def request_bootstrap(project: Project) -> None:
         request(project, "bootstrap", type.pk, name=f"for {type.name}")
 
 
+def request_wrap(project: Project) -> None:
+    if Project.objects.filter(pk=project.pk, is_wrapping=True).exists():
+        request(project, "wrap")
+
+
 def request_round(type: RelationType, *, is_urgent: bool = False) -> None:
     """After a verdict: its shortlist at once, and the corpus after a rest. Call this under the project's lock."""
     for own in type, *rivals_of(type):

@@ -30,7 +30,9 @@ def create_labels(project: Project, names: Sequence[str], *, by: User | None) ->
         return made
 
 
-def add_label(entry: Entry, project: Project, name: str, key: str | None = None, colour: str = "") -> Label:
+def add_label(
+    entry: Entry, project: Project, name: str, key: str | None = None, colour: str = "", layer: int | None = None
+) -> Label:
     """Unless it can have those asked for, it gets the next colour, and the first free key among its own letters."""
     keys = list(project.labels.values_list("key", flat=True))
     check_label_count(len(keys) + 1)
@@ -39,7 +41,7 @@ def add_label(entry: Entry, project: Project, name: str, key: str | None = None,
         key = next((key for key in [*own_letters, *"1234567890", *ascii_lowercase] if key not in keys), "")
     colour = colour if colour in COLOURS else COLOURS[len(keys) % len(COLOURS)]
     kind = "" if project.labels.filter(kind=kind_of(name)).exists() else kind_of(name)
-    return entry.create(Label(project=project, name=name, key=key, colour=colour, kind=kind))
+    return entry.create(Label(project=project, name=name, key=key, colour=colour, kind=kind, layer=layer))
 
 
 def offer_kinds(project: Project, labels: Mapping[str, Label | None], *, by: User) -> Change:
@@ -64,14 +66,16 @@ def create_document_labels(project: Project, names: Sequence[str], *, by: User) 
             entry.create(DocumentLabel(project=project, name=_unused(project.document_labels.all(), name)))
 
 
-def update_label(label: Label, name: str, key: str, colour: str, *, by: User) -> Change:
+def update_label(label: Label, name: str, key: str, colour: str, layer: int | None = None, *, by: User) -> Change:
     others, key = label.project.labels.exclude(pk=label.pk), key.lower()
     if key and not (key.isalnum() and len(key) == 1):
         raise InputError("A label's key is one letter or digit.")
     with locked(label.project):
         if key and (holder := others.filter(key=key).first()):
             raise InputError(f"The key {key} belongs to {holder.name}.")
-        return _update(label, by, name=_unused(others, name), key=key, colour=colour)
+        if layer != label.layer:
+            jobs.request_now(label.project, "refit")
+        return _update(label, by, name=_unused(others, name), key=key, colour=colour, layer=layer)
 
 
 def rename_document_label(label: DocumentLabel, name: str, *, by: User) -> Change:
@@ -79,7 +83,7 @@ def rename_document_label(label: DocumentLabel, name: str, *, by: User) -> Chang
         return _update(label, by, name=_unused(label.project.document_labels.exclude(pk=label.pk), name))
 
 
-def _update(label: Label | DocumentLabel, by: User, **values: str) -> Change:
+def _update(label: Label | DocumentLabel, by: User, **values: object) -> Change:
     change, entry = _change(label, f"Change the label {label.name}", by), Entry(by)
     entry.update(label, **values)
     record(change, entry)

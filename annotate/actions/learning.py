@@ -13,7 +13,7 @@ from django.db.models import Max, QuerySet
 from annotate.actions import jobs
 from annotate.actions.inserting import replace_suggestions
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Event, ModelVersion, Project, StoredDocument, Suggestions
+from annotate.models import Comparison, Event, ModelVersion, Project, StoredDocument, Suggestions
 from annotate.models.learning import SKIMMED
 from annotate.queries.documents import among
 from extraction.document import Reason, Span
@@ -43,7 +43,7 @@ def publish(made: Sequence[tuple[ModelVersion, Model]], *, replacing: ModelVersi
                 version.calibration = (
                     latest.calibration if latest and latest.setup == version.setup else model.calibration.tolist()
                 )
-                version.file = name
+                version.file, version.layers = name, model.layers
                 version.save()
             _delete(project.versions.filter(number=None).reverse()[LATEST_KEPT:])
             return True
@@ -61,6 +61,11 @@ def store_student(teacher: ModelVersion, student: Model, agreement: float) -> No
     with locked(teacher.project):
         if not ModelVersion.objects.filter(pk=teacher.pk).update(student=name, agreement=agreement):
             default_storage.delete(name)
+
+
+def store_comparison(project: Project, results: list[dict[str, Any]], documents: int) -> None:
+    with locked(project):
+        Comparison.objects.update_or_create(project=project, defaults={"results": results, "documents": documents})
 
 
 def next_number(project: Project) -> int:

@@ -142,9 +142,9 @@ class Placer:
         return ADDED if is_ours and id not in self._seen else THERE  # added before this import was interrupted
 
     def _with_known_roles(self, document: Document) -> Document:
-        for type, _ in document.rejected_relations:
-            if len(self.shelf.roles.get(type, ())) != 2:
-                raise InputError(f"the project has no relation type called {type} with two roles")
+        for type, places in document.rejected_relations:
+            if (roles := len(self.shelf.roles.get(type, ()))) < 2 or roles == 2 != len(places):
+                raise InputError(f"the project has no relation type called {type} with {len(places)} roles")
         if not document.relations and not document.sheets:
             return document
         if len({self.shelf.users[sheet.annotator] for sheet in document.sheets}) < len(document.sheets):

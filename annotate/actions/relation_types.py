@@ -122,6 +122,6 @@ def delete_relation_type(relation_type: RelationType, *, by: User) -> None:
                 f"{relation_type.name} is kept, as it holds people's relations, seeds or verdicts ({held:,})."
             )
         forget_files(relation_type)
-        entry.delete([*relation_type.rejections.all(), *_rivalries(relation_type)])
+        entry.delete([*relation_type.rules.all(), *relation_type.rejections.all(), *_rivalries(relation_type)])
         entry.delete([*RoleLabel.objects.filter(role__relation_type=relation_type), *relation_type.roles.all()])
         entry.delete([relation_type])

@@ -1,5 +1,6 @@
 from collections import defaultdict
-from itertools import product
+from collections.abc import Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
 from annotate.actions.editing import Edit, Mark, sheet_action
@@ -22,10 +23,10 @@ class Link(NamedTuple):
         return [{(role, *mark.packed()) for role, mark in zip(roles, order, strict=True)} for order in orders]
 
     def pairs(self) -> list[list[list[int]]]:
-        """The places of each pair that the bootstrapper could suggest for it."""
+        """The places of each pair that the bootstrapper could suggest for it. With more roles, all of them together."""
         roles = list(self.type.roles.all())
         places = [[mark.packed() for own, mark in self.fillers if own == role] for role in roles]
-        return [list(pair) for pair in product(*places)] if len(roles) == 2 else []
+        return [list(pair) for pair in product(*places)] if len(roles) == 2 else [sorted(chain(*places))]
 
 
 def draw(edit: Edit, link: Link, origin: Origin = Origin.DRAWN, extending: Link | None = None) -> None:
@@ -51,6 +52,19 @@ def draw(edit: Edit, link: Link, origin: Origin = Origin.DRAWN, extending: Link 
         filled = set(relation.arguments.values_list("role", "span")) if smaller else set()
         fillers = [(role, span) for (role, _), span in zip(link.fillers, spans, strict=True)]
         edit.create_all([Argument(relation=relation, role=r, span=s) for r, s in fillers if (r.pk, s.pk) not in filled])
+
+
+def draw_where_marked(edit: Edit, links: Sequence[Link]) -> None:
+    """Passes over one that someone has rejected, or whose spans they have marked otherwise."""
+    marked = set(edit.sheet.spans.values_list("start", "end", "label")) if links else set()
+    for link in links:
+        is_allowed = all(mark.label in role.labels.all() for role, mark in link.fillers)
+        if (
+            is_allowed
+            and marked.issuperset(tuple(mark.packed()) for _, mark in link.fillers)
+            and not _rejections(edit, link)
+        ):
+            draw(edit, link, Origin.ACCEPTED_IN_BULK)
 
 
 add_relation = sheet_action("Add a relation")(draw)
@@ -81,7 +95,7 @@ def deny(edit: Edit, link: Link) -> None:
 
 
 def _reject(edit: Edit, link: Link) -> None:
-    if not _rejections(edit, link):
+    if len(link.fillers) > 1 and not _rejections(edit, link):
         edit.create_all(
             [RelationRejection(sheet=edit.sheet, type=link.type, places=pair, author=edit.by) for pair in link.pairs()]
         )

@@ -75,7 +75,8 @@ def _add_document_labels(entry: Entry, project: Project, inventory: Inventory) -
 
 def _can_grow(type: RelationType) -> bool:
     """Each file of events shows only some of their roles. A verdict has a value for each role, and so fixes them."""
-    return type.roles.filter(name=TRIGGER).exists() and not type.verdicts.exists() and not type.rejections.exists()
+    is_judged = type.verdicts.exists() or (type.rejections.exists() and type.roles.count() == 2)
+    return type.roles.filter(name=TRIGGER).exists() and not is_judged
 
 
 def remove_unused_schema(change: Change, entry: Entry) -> None:

@@ -5,14 +5,18 @@ from collections.abc import Collection, Sequence
 from django.utils import timezone
 
 from annotate.actions.editing import Edit, Mark, sheet_action
+from annotate.actions.relations import Link, draw_where_marked
 from annotate.actions.spans import add_where_free
 from annotate.models import DocumentLabel, Origin, Sheet, SheetLabel
 
 
 @sheet_action("Finish a document")
-def finish_sheet(edit: Edit, label_ids: Collection[int], accepted: Sequence[Mark] = ()) -> None:
+def finish_sheet(
+    edit: Edit, label_ids: Collection[int], accepted: Sequence[Mark] = (), links: Sequence[Link] = ()
+) -> None:
     """`label_ids` are those that the person could see."""
     add_where_free(edit, accepted, Origin.ACCEPTED_IN_BULK)
+    draw_where_marked(edit, links)
     finish(edit, label_ids)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from annotate.actions.editing import Edit, Mark, sheet_action
 from annotate.models import Argument, Label, Origin, Rejection, StoredRelation, StoredSpan
+from annotate.queries.labels import layers_of
 from extraction.document import Span, check_characters, check_offsets
 from extraction.errors import InputError
 from extraction.formats.json_values import storable
@@ -69,7 +70,8 @@ def settle_mistake(edit: Edit, mark: Mark, *, is_stray: bool, is_model_right: bo
 
     Only spans that the person has seen can be `replaced`.
     """
-    overlapping = list(edit.sheet.spans.filter(start__lt=mark.end, end__gt=mark.start))
+    layers, near = layers_of(edit.sheet.project_id), edit.sheet.spans.filter(start__lt=mark.end, end__gt=mark.start)
+    overlapping = [own for own in near if layers.get(str(own.label_id)) == layers.get(str(mark.label.pk))]
     if is_stray and is_model_right:
         delete_spans(edit, _existing(edit, mark))
     elif is_stray:
@@ -117,12 +119,12 @@ def add_where_free(edit: Edit, marks: Sequence[Mark], origin: Origin) -> None:
         Span(start, end, str(label))
         for start, end, label in sorted(places.difference(sheet.rejections.values_list("start", "end", "label")))
     )
-    taken = (Span(start, end, "") for start, end in sheet.spans.values_list("start", "end"))
+    taken = (Span(start, end, str(label)) for start, end, label in sheet.spans.values_list("start", "end", "label"))
     common = {"sheet": sheet, "author": edit.by, "origin": origin}
     edit.create_all(
         [
             StoredSpan(start=span.start, end=span.end, label_id=int(span.label), **common)
-            for span in clear_of(taken, wanted)
+            for span in clear_of(taken, wanted, layers_of(sheet.project_id) if marks else None)
         ]
     )
 

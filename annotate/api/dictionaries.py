@@ -79,6 +79,17 @@ def add_terms(call: Call, name: str) -> Any:
     return _changed(dictionaries.add_file(label, given["file"], by=call.user, encoding=given["encoding"]))
 
 
+class TermTable(Shape):
+    file = serializers.FileField(help_text="CSV, a spreadsheet or BibTeX.")
+    encoding = serializers.CharField(default="")
+
+
+@call(Rank.CURATOR, takes=TermTable, gives=Changed)
+def add_table(call: Call) -> Any:
+    """Each column or field goes to the label of its name."""
+    return _changed(dictionaries.add_table(call.project, **call.given, by=call.user))
+
+
 @call(Rank.CURATOR, takes=OldTerms, gives=Changed)
 def remove_terms(call: Call, name: str) -> Any:
     return _changed(dictionaries.remove_terms(_label(call, name), call.given["terms"], by=call.user))

@@ -14,9 +14,9 @@ from annotate.actions.importing import Import
 from annotate.api.calls import FILE, MOST_AT_A_TIME, Call, Done, PageQuery, Shape, call, done, found, page_of
 from annotate.models import Project, Rank, Sheet, User
 from annotate.queries import exports, listing
-from annotate.queries.documents import as_shown
 from annotate.queries.names import NoSuchName, called
 from annotate.queries.sheets import sheet_shown
+from annotate.queries.suggestions import as_shown
 from annotate.views.downloads import send_original
 from extraction.document import Document, Reason
 from extraction.errors import InputError

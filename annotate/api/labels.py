@@ -9,7 +9,7 @@ from annotate.actions.relation_types import RoleSpec
 from annotate.api.calls import Call, Done, Shape, call, done, named
 from annotate.forms.relation_types import MOST_ROLES
 from annotate.models import Rank, RelationType
-from annotate.models.schema import COLOURS
+from annotate.models.schema import COLOURS, LAYERS
 from annotate.queries import schema
 from annotate.queries.labels import usage
 from annotate.queries.names import called
@@ -25,6 +25,7 @@ class Named(Shape):
 class Label(Named):
     key = serializers.CharField(allow_blank=True, max_length=1)
     colour = serializers.ChoiceField(COLOURS)
+    layer = serializers.ChoiceField(list(LAYERS), allow_null=True, help_text="Null leaves it to how the spans nest.")
 
 
 class LabelInUse(Label):

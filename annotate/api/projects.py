@@ -9,6 +9,7 @@ from annotate.actions import labels, projects
 from annotate.api.calls import Call, PageQuery, Shape, call, page_of
 from annotate.forms.projects import LANGUAGES
 from annotate.models import Project, Rank
+from annotate.models.projects import TAGGERS
 from annotate.queries.sheets import state_counts
 from extraction.document import MAX_NAME_LENGTH
 
@@ -23,7 +24,7 @@ class NewProject(Shape):
 
 class Settings(NewProject):
     labels = None  # type: ignore[assignment]
-    tagger = serializers.ChoiceField(Project.Tagger.values)
+    tagger = serializers.ChoiceField(list(TAGGERS))
     uses_encoder = serializers.BooleanField()
     order = serializers.ChoiceField(Project.Order.values, help_text="Of the queue.")
     suggesting = serializers.ChoiceField(Project.Suggesting.values)

@@ -5,9 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from annotate.actions import hits
-from annotate.api.calls import Call, Done, Shape, call, done, found
+from annotate.api.calls import Call, Done, Shape, call, done
 from annotate.models import Rank
-from annotate.queries import rules
 from annotate.queries.names import called
 from annotate.queries.search import REACHES, Found, Results, query_of, search
 from extraction.rules.language import LONGEST
@@ -67,17 +66,6 @@ class Added(Done):
     added = serializers.IntegerField()
 
 
-class NewRule(Marking):
-    pattern = serializers.CharField(max_length=LONGEST)
-
-
-class Rule(NewRule):
-    id = serializers.IntegerField()
-    right, wrong = (
-        serializers.IntegerField(help_text="In the documents that people have worked on.") for _ in range(2)
-    )
-
-
 def _results(call: Call) -> Results:
     given = call.given
     return search(call.project, query_of(call.project, given["q"]), given["reach"], skipped=given["cursor"])
@@ -122,23 +110,3 @@ def seed_with_hits(call: Call) -> Any:
     chosen, is_reversed = results.having(call.given.get("values")), call.given["is_reversed"]
     change, count = hits.seed_with(results.query, chosen, type, is_reversed=is_reversed, by=call.user)
     return done(change) | {"added": count}
-
-
-@call(Rank.VIEWER, gives=Rule(many=True))
-def list_rules(call: Call) -> Any:
-    return [
-        {"id": own.pk, "pattern": rules.spelled(own), "label": own.label.name, "slot": own.slot}
-        | {name: getattr(getattr(own, "score", None), name, 0) for name in ("right", "wrong")}
-        for own in rules.rules_of(call.project.pk)
-    ]
-
-
-@call(Rank.CURATOR, takes=NewRule, gives=Done, status=201)
-def save_rule(call: Call) -> Any:
-    label = called(call.given["label"], call.project.labels.all())
-    return done(hits.save_rule(call.given["pattern"], call.given["slot"], label, by=call.user))
-
-
-@call(Rank.CURATOR, gives=Done)
-def delete_rule(call: Call, id: int) -> Any:
-    return done(hits.delete_rule(found(rules.rules_of(call.project.pk).filter(pk=id).first(), "rule"), by=call.user))

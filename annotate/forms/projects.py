@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from annotate.models import Label, Project
+from annotate.models.projects import TAGGERS
 from extraction.document import MAX_NAME_LENGTH
 
 LANGUAGES = {
@@ -38,12 +39,13 @@ class ProjectForm(forms.Form):
     )
     language = forms.ChoiceField(choices=LANGUAGES, label="Language of the texts")
     tagger = forms.ChoiceField(
-        choices=Project.Tagger, help_text="The kind of model that makes the suggestions. The first is usually best."
+        choices=TAGGERS,
+        help_text="The kind of model that makes the suggestions. The first is usually best; Models compares them.",
     )
     uses_encoder = forms.BooleanField(
         required=False,
         label="Use a pretrained encoder",
-        help_text="The first tagger then needs far fewer labels, but reads only a few thousand words a second.",
+        help_text="The CRF then needs far fewer labels, but reads only a few thousand words a second.",
     )
     order = forms.ChoiceField(
         choices=Project.Order,
@@ -60,7 +62,7 @@ class NewLabelsForm(forms.Form):
 class LabelForm(forms.ModelForm):
     class Meta:
         model = Label
-        fields = ["name", "key", "colour"]
+        fields = ["name", "key", "colour", "layer"]
 
 
 class BlindForm(forms.Form):

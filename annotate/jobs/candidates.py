@@ -7,7 +7,8 @@ from dataclasses import replace
 from annotate.jobs.spreading import spread
 from annotate.models import FactVerdict, Job, Project, RelationType, Sheet
 from annotate.queries import knowledge
-from annotate.queries.documents import among, load, with_suggestions
+from annotate.queries.documents import among, load
+from annotate.queries.suggestions import with_suggestions
 from extraction.document import Document
 from extraction.errors import InputError
 from extraction.relations import ranking

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from annotate.actions import runs
+from annotate.actions import jobs, runs
 from annotate.actions.inserting import insert
 from annotate.actions.writing import announce, in_turns, locked
 from annotate.jobs.steps import Steps, counted
@@ -29,6 +29,7 @@ def index(job: Job) -> Steps:
         done, replaced = done + len(rows), []
     with locked(project):
         runs.resume(project)
+        jobs.request_wrap(project)
     return f"Indexed {counted(done, 'document')}."
 
 

@@ -25,7 +25,7 @@ from extraction.text import vectors
 
 # Characters, which the encoders read in about half a minute, in five minutes, and in two.
 WORTH_SKIMMING, READ_IN_FULL, EVIDENCE = 300_000, 3_000_000, 1_200_000
-SLOW_CHUNK, FAST_CHUNK, LONGEST_SAMPLED = 30_000, 400_000, 20_000
+SLOW_CHUNK, FAST_CHUNK, LONGEST_SAMPLED = 12_000, 400_000, 20_000
 SETTLED = 0.05  # of the best facts' documents: reading so few is not worth another search for facts
 FACTS_EVERY = timedelta(minutes=1)  # of the sweep's own work, unless finding them takes long
 

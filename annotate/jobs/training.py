@@ -4,15 +4,15 @@ from collections.abc import Generator
 from dataclasses import replace
 from itertools import accumulate
 
-from annotate.actions import hits, jobs, learning, runs
+from annotate.actions import jobs, learning, runs
 from annotate.actions.writing import locked
-from annotate.jobs import classifying, downloading, encoding, growing
+from annotate.jobs import classifying, downloading, encoding, growing, rules
 from annotate.jobs.steps import Steps, counted, part_of
 from annotate.jobs.suggesting import suggest_at_once, usable
 from annotate.models import Job, ModelVersion, Project
 from annotate.queries.documents import in_chunks
 from annotate.queries.learning import Lesson, lesson, teaching, to_learn
-from annotate.queries.recipes import recipe_of, terms_of
+from annotate.queries.recipes import recipe_like, recipe_of, with_raw_text
 from extraction.document import Document
 from extraction.errors import NotEnoughLabels
 from extraction.scoring.report import assess
@@ -26,6 +26,8 @@ UNREAD_IN_UPDATE, UNREAD_IN_REFIT = 4_000, 60_000  # characters that each may wa
 def retrain(job: Job) -> Steps:
     """From the last refit, on what has changed since and a replay. Its cost does not grow with the corpus."""
     project = job.project
+    with locked(project):
+        jobs.request_wrap(project)
     try:
         message = _catch_up(project)
         yield from suggest_at_once(project)
@@ -43,7 +45,7 @@ def refit(job: Job) -> Steps:
     project = job.project
     downloading.ask_if_missing(project)
     documents, recipe = (yield from _sheets(project)), recipe_of(project)
-    hits.score_rules(project, documents)
+    rules.score_rules(project)
     yield from classifying.learn_labels(project)
     if sum(reading.unread_in(recipe.encoders, documents)) > UNREAD_IN_REFIT:
         with locked(project):
@@ -78,7 +80,7 @@ def _sheets(project: Project) -> Generator[float, None, list[Document]]:
 
 
 def _refit(project: Project, recipe: Recipe, documents: list[Document]) -> Steps:
-    revision, recipe = project.revision, (yield from growing.hinted(project, recipe))
+    revision, recipe = project.revision, (yield from growing.hinted(project, with_raw_text(project, recipe)))
     model, version = recipe.trained_on(documents), _version(project, recipe, revision, is_hinted=bool(recipe.hints))
     version.number, version.documents = learning.next_number(project), sum(own.state == "done" for own in documents)
     if model.scheme.labels:
@@ -135,7 +137,7 @@ def _start(project: Project, latest: ModelVersion | None) -> tuple[ModelVersion,
 
 def _updated(project: Project, start: ModelVersion, model: Model, taught: Lesson) -> tuple[ModelVersion, Model]:
     """What the encoders have not read yet, beyond a little, waits for the next refit."""
-    recipe = Recipe(start.tagger, tuple(start.encoders), start.kinds, terms_of(project))
+    recipe = recipe_like(project, start.tagger, tuple(start.encoders), start.kinds)
     documents = [*taught.new, *taught.replayed]
     unread = reading.unread_in(recipe.encoders, documents)
     is_taken = [not own or total <= UNREAD_IN_UPDATE for own, total in zip(unread, accumulate(unread), strict=True)]

@@ -14,12 +14,13 @@ from annotate.models.facts import Audit, FactClaim, FactVerdict, PatternVerdict
 from annotate.models.findings import Evidence, Fact, JoiningPhrase, Search, Tally
 from annotate.models.history import Change, ChangePart
 from annotate.models.jobs import Chunk, Event, Heartbeat, Job, Upload
-from annotate.models.learning import ModelVersion, Suggestions
+from annotate.models.learning import Comparison, ModelVersion, Suggestions
 from annotate.models.projects import Membership, Project, Rank
 from annotate.models.reading import LabelClassifier, Run, StoredVisit
 from annotate.models.schema import DocumentLabel, Label, RelationType, Rivalry, Role, RoleLabel
 from annotate.models.search import Bucket, Rule, RuleScore, Segment
 from annotate.models.teams import Assignment, Claim, Invitation, Pick
+from annotate.models.wrappers import Site, WrappedPage
 
 __all__ = [
     "ApiToken",
@@ -31,6 +32,7 @@ __all__ = [
     "ChangePart",
     "Chunk",
     "Claim",
+    "Comparison",
     "DocumentLabel",
     "Event",
     "Evidence",
@@ -65,6 +67,7 @@ __all__ = [
     "Segment",
     "Sheet",
     "SheetLabel",
+    "Site",
     "StoredDocument",
     "StoredRelation",
     "StoredSpan",
@@ -74,4 +77,5 @@ __all__ = [
     "Term",
     "Upload",
     "User",
+    "WrappedPage",
 ]

@@ -3,7 +3,7 @@
 from django.db import models
 
 from annotate.models.documents import StoredDocument
-from annotate.models.projects import Project
+from annotate.models.projects import TAGGERS, Project
 
 SKIMMED = 0  # in place of a version: suggestions from a student, until the encoder has read the document
 
@@ -24,9 +24,10 @@ class ModelVersion(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
     number = models.IntegerField(null=True)  # of a refit; an update between two refits has none
-    tagger = models.CharField(max_length=32)
+    tagger = models.CharField(max_length=32, choices=TAGGERS)
     encoders = models.JSONField(default=list)
     kinds = models.JSONField(default=dict)  # what the pretrained tagger offers, by label id
+    layers = models.JSONField(default=dict)  # by label id, of those that are not in the first
     revision = models.BigIntegerField()  # of the project, when the sheets were read
     documents = models.IntegerField(default=0)  # the done ones that a refit learned from
     is_hinted = models.BooleanField(default=False)  # its refit learned from dictionaries too
@@ -50,6 +51,15 @@ class ModelVersion(models.Model):
         return self.tagger, self.encoders, self.kinds
 
 
+class Comparison(models.Model):
+    """Of the kinds of tagger, by cross-validation."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    results = models.JSONField()
+    documents = models.IntegerField()
+    made_at = models.DateTimeField(auto_now=True)
+
+
 class SuggestionsQuerySet(models.QuerySet["Suggestions"]):
     def tagged(self) -> "SuggestionsQuerySet":
         return self.filter(source=Suggestions.Source.TAGGER)
@@ -64,6 +74,7 @@ class Suggestions(models.Model):
     class Source(models.TextChoices):
         TAGGER = "tagger"
         IMPORTED = "imported"
+        WRAPPER = "wrapper"
 
     document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="suggestions", db_index=False)
     source = models.CharField(max_length=16, choices=Source)

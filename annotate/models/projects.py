@@ -5,8 +5,10 @@ from django.utils.text import slugify
 
 from annotate.models.accounts import User
 from extraction.document import MAX_NAME_LENGTH
+from extraction.tagging.methods import DEFAULT, METHODS
 
 LOTS = 2**31
+TAGGERS = {name: method.title for name, method in METHODS.items()}
 
 
 class Rank(models.IntegerChoices):
@@ -30,10 +32,6 @@ class ProjectQuerySet(models.QuerySet["Project"]):
 
 
 class Project(models.Model):
-    class Tagger(models.TextChoices):
-        CRF = "crf", "Conditional random field"
-        HMM = "hmm", "Hidden Markov model"
-
     class Suggesting(models.TextChoices):
         UNLESS_BLIND = "unless_blind", "Show them, except in blind documents"
         ALWAYS = "always", "Show them everywhere"
@@ -49,8 +47,9 @@ class Project(models.Model):
     description = models.TextField(blank=True, max_length=2000)
     guidelines = models.TextField(blank=True)
     language = models.CharField(max_length=16, default="en")
-    tagger = models.CharField(max_length=32, choices=Tagger, default=Tagger.CRF)
+    tagger = models.CharField(max_length=32, choices=TAGGERS, default=DEFAULT)
     uses_encoder = models.BooleanField(default=True)
+    is_wrapping = models.BooleanField(default=False)
     order = models.CharField(max_length=8, choices=Order, default=Order.USEFUL)
     suggesting = models.CharField(max_length=16, choices=Suggesting, default=Suggesting.UNLESS_BLIND)
     blind_annotators = models.IntegerField(default=2)

@@ -5,10 +5,12 @@ from django.urls import reverse
 
 from annotate.models.projects import Project
 from extraction.document import MAX_NAME_LENGTH
+from extraction.nesting import MOST_LAYERS
 from extraction.relations.facts import DEFAULT, METHODS
 from extraction.tagging.kinds import KINDS
 
 COLOURS = ["blue", "amber", "green", "violet", "rose", "teal", "orange", "lime", "pink", "slate"]
+LAYERS = {number: f"Layer {number}" for number in range(1, MOST_LAYERS + 1)}
 
 
 class Label(models.Model):
@@ -17,6 +19,7 @@ class Label(models.Model):
     key = models.CharField(max_length=1, blank=True)
     colour = models.CharField(max_length=16, choices=[(colour, colour.title()) for colour in COLOURS])
     kind = models.CharField(max_length=3, blank=True, choices=KINDS)  # what the pretrained tagger offers for it
+    layer = models.IntegerField(null=True, blank=True, choices=LAYERS)  # or else it follows from how its spans nest
     is_phrase = models.BooleanField(default=False)  # in a role, any noun phrase counts as one of its spans
     merged_ids = models.JSONField(default=list)  # labels merged into it, which a waiting edit may still name
 

@@ -4,7 +4,7 @@ from django.db import models
 
 from annotate.models.accounts import User
 from annotate.models.projects import Project
-from annotate.models.schema import Label
+from annotate.models.schema import Label, RelationType
 
 
 class Segment(models.Model):
@@ -28,10 +28,13 @@ class Bucket(models.Model):
 class Rule(models.Model):
     """Its hits are suggested wherever a document is read, so nothing of them is stored."""
 
-    label = models.ForeignKey(Label, models.RESTRICT, related_name="rules")
-    pattern = models.TextField()  # its slots name a label by its position in `slot_labels`, so that it can be renamed
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="rules")  # its first field's, if it has fields
+    type = models.ForeignKey(RelationType, models.RESTRICT, null=True, related_name="rules")  # that its fields make
+    pattern = models.TextField()  # it names roles by position, and labels by theirs in `slot_labels`
     slot_labels = models.JSONField(default=list)
     slot = models.IntegerField(null=True)  # the one that gets the label, or else the whole hit
+    is_enabled = models.BooleanField(default=True)
+    is_learned = models.BooleanField(default=False)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     class Meta:

@@ -3,32 +3,25 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
-from io import BytesIO
 from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Left
 
 from annotate.models import (
     Argument,
-    Project,
     Rejection,
-    Rule,
     Sheet,
     SheetLabel,
     StoredDocument,
     StoredSpan,
-    Suggestions,
 )
-from annotate.queries.labels import heirs, with_current_labels
 from extraction.batches import in_batches
-from extraction.document import Comment, Document, Reason, Relation, Span
-from extraction.overlaps import is_corrected, left_open, longest_first
+from extraction.document import Comment, Document, Relation, Span
 
 _PAGE = 2_000
 # Most sheets have the same few values in these, so they are read as text and decoded once.
@@ -126,62 +119,6 @@ def _with_inner_positions(relations: dict[int, Relation]) -> list[Relation]:
     ]
 
 
-def open_to_suggestions(project: Project, sheet_ids: Iterable[int]) -> set[int]:
-    """Those of these shared sheets whose suggestions the project's reader may see."""
-    kinds = [is_blind for is_blind in (False, True) if project.can_curate or project.suggests(when_blind=is_blind)]
-    return set(Sheet.objects.filter(pk__in=among(sheet_ids), is_blind__in=kinds).values_list("pk", flat=True))
-
-
-def with_suggestions(project_id: int, documents: dict[int, Document]) -> dict[int, Document]:
-    """Adds the suggestions that each sheet leaves open. Imported ones go first, then rules', then the tagger's."""
-    labels = heirs(project_id)
-    rows = Suggestions.objects.filter(document__sheets__in=list(documents)).order_by("source")
-    documents = dict(documents)
-    for pk, sheet, packed, has_opinion in rows.values_list(
-        "pk", "document__sheets", "spans", ExpressionWrapper(Q(opinion__isnull=False), BooleanField())
-    ):
-        spans = [
-            Span(start, end, str(id), chance, reason=why[0] if why else Reason.IMPORTED)
-            for start, end, id, chance, *why in packed
-        ]
-        document = documents[sheet]
-        if has_opinion and document.state != "done" and is_corrected(document, spans):
-            spans = _decoded_again(pk, document, spans)
-        spans = with_current_labels(spans, labels)
-        documents[sheet] = _offering(document, spans)
-    if documents and Rule.objects.filter(label__project=project_id).exists():
-        from annotate.queries import rules  # here, as most commands should not wait for numba
-
-        found = rules.suggestions(project_id, list(documents.values()), labels)
-        documents = {sheet: _overruled(documents[sheet], spans) for sheet, spans in zip(documents, found, strict=True)}
-    return documents
-
-
-def _offering(document: Document, spans: Iterable[Span]) -> Document:
-    offered = sorted([*document.suggestions, *left_open(document, spans)], key=lambda span: span.place)
-    return replace(document, suggestions=tuple(offered))
-
-
-def _overruled(document: Document, by_rules: list[Span]) -> Document:
-    """Where the tagger agrees with a rule, its own probability stands."""
-    guessed = {span.place: span for span in document.suggestions if span.reason != Reason.IMPORTED}
-    imported = replace(
-        document, suggestions=tuple(own for own in document.suggestions if own.reason == Reason.IMPORTED)
-    )
-    ruled = longest_first([guessed.get(span.place, span) for span in left_open(imported, by_rules)])
-    return _offering(_offering(imported, ruled), guessed.values())
-
-
-def _decoded_again(row: int, document: Document, suggestions: list[Span]) -> list[Span]:
-    # Here, as most commands should not wait for numba.
-    from extraction.tagging import model_file
-    from extraction.tagging.opinion import Opinion
-
-    if stored := Suggestions.objects.filter(pk=row).values_list("opinion", flat=True).first():
-        return model_file.load(BytesIO(stored), Opinion).corrected(document, suggestions)
-    return suggestions
-
-
 def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[list[int]]:
     """Sheet ids in the order of their documents, a bounded amount of text at a time."""
     after, ordered = 0, sheets.order_by("document_id").values_list("document", "pk")
@@ -197,11 +134,3 @@ def sample_of(sheets: QuerySet[Sheet], characters: int, *, longest: int) -> dict
     rows = sheets.order_by("lot").values_list("document", "document__length")[: characters // 40]
     ids = [id for id, _ in next(in_batches(rows, lambda row: min(row[1], longest), characters), [])]
     return dict(StoredDocument.objects.filter(pk__in=among(ids)).values_list("pk", Left("text", longest)))
-
-
-def as_shown(sheet: Sheet) -> Document:
-    """What a person who opens it sees: with suggestions, unless the project hides them there."""
-    loaded = load([sheet.pk])
-    if sheet.project.suggests(when_blind=sheet.is_private):
-        loaded = with_suggestions(sheet.project_id, loaded)
-    return loaded[sheet.pk]

@@ -1,7 +1,9 @@
 """What the editor's script is given. A place is [start, end, label id], in code points."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -10,12 +12,29 @@ from django.urls import reverse
 from annotate.models import Evidence, FactVerdict, Project, Role, Sheet, Suggestions, User
 from annotate.queries import sheets
 from annotate.queries.classifiers import suggested_labels
-from annotate.queries.documents import as_shown
+from annotate.queries.labels import layers_of
 from annotate.queries.queue import others_at
+from annotate.queries.relations import open_relations, rejected_relations
+from annotate.queries.suggestions import as_shown
 from extraction.document import Document, Relation, Span
 
 SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 MOST_SUGGESTED_RELATIONS = 2_000  # in one document, at a time
+
+LONGEST_STYLED = 100_000  # characters of a web page
+_STYLES = {
+    **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], "title"),
+    **dict.fromkeys(["b", "strong", "th", "dt"], "strong"),
+    **{
+        "i": "slanted",
+        "em": "slanted",
+        "a": "linked",
+        "li": "item",
+        "del": "struck",
+        "s": "struck",
+        "strike": "struck",
+    },
+}
 
 Json = dict[str, Any]
 
@@ -43,12 +62,19 @@ def whole_document(sheet: Sheet, user: User) -> Json:
         "text": document.text,
         "meta": [[key, _brief(value)] for key, value in islice(document.meta.items(), 30) if key != "title" and value],
         "original": reverse("original", args=[sheet.project.slug, document.pk]) if document.source else None,
+        "styles": _styles(document.elements) if document.length <= LONGEST_STYLED else None,
         "pageStarts": document.page_starts,
         "suggestedLabels": suggested_labels(sheet.project, document.text) if is_suggesting else {},
         "previous": sheets.previous_document(sheet.project, document.pk),
         "progress": {"done": counts["done"], "all": counts["all"]},
         "sheet": sheet_state(sheet, user),
     }
+
+
+def _styles(elements: list[list[Any]]) -> list[tuple[int, int, str]] | None:
+    """Of a web page. The editor gets no markup, so nothing in one can run or load."""
+    tags = ((start, end, re.split("[#.]", selector)[0]) for start, end, _, selector in elements)
+    return [(start, end, _STYLES[tag]) for start, end, tag in tags if tag in _STYLES] if elements else None
 
 
 def _brief(value: object) -> str:
@@ -61,6 +87,8 @@ def sheet_state(sheet: Sheet, user: User) -> Json:
     learned_from = tagged.values_list("revision", flat=True).first()
     document, is_suggesting = as_shown(sheet), sheet.project.suggests(when_blind=sheet.is_private)
     relations = [_relation(document, relation) for relation in document.relations]
+    records = _records(sheet, document)
+    guessed = _suggested_relations(sheet, document, relations) if is_suggesting else []
     return {
         "state": document.state,
         "isPrivate": sheet.is_private,
@@ -74,7 +102,11 @@ def sheet_state(sheet: Sheet, user: User) -> Json:
         "spans": [_mark(span) for span in document.spans],
         "suggestions": [_mark(span) for span in document.suggestions],
         "relations": relations,
-        "suggestedRelations": _suggested_relations(sheet, document, relations) if is_suggesting else [],
+        "suggestedRelations": [
+            *records,
+            *(own for own in guessed if not any(own["args"] == it["args"] for it in records)),
+        ],
+        "layers": layers_of(sheet.project_id),
     }
 
 
@@ -105,6 +137,22 @@ def _mark(span: Span) -> Json:
     if span.fragments or span.attributes or span.note:
         mark |= {"pieces": span.fragments or None, "attributes": dict(span.attributes), "note": span.note}
     return mark
+
+
+def _records(sheet: Sheet, document: Document) -> list[Json]:
+    if not document.suggested_relations:
+        return []
+    document = replace(document, rejected_relations=rejected_relations([sheet.pk]).get(sheet.pk, ()))
+    types = {str(own) for own in sheet.project.relation_types.values_list("pk", flat=True)}
+    return [
+        {
+            "type": int(type),
+            "args": [[int(role), _place(Span(*own))] for role, own in sorted(fillers, key=lambda own: int(own[0]))],
+        }
+        | {"probability": chance, "isRecord": True}
+        for type, fillers, chance in islice(open_relations(document), MOST_SUGGESTED_RELATIONS)
+        if type in types
+    ]
 
 
 def _suggested_relations(sheet: Sheet, document: Document, relations: list[Json]) -> list[Json]:

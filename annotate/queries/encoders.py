@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from annotate.models import Job, Project
 from extraction.errors import InputError
+from extraction.tagging.methods import METHODS, encoders_for
 from extraction.text import pretrained
 
 
@@ -15,17 +16,17 @@ class Features(NamedTuple):
     problem: str = ""
 
 
-def encoder_name(project: Project) -> str:
-    is_wanted = project.uses_encoder and project.tagger == Project.Tagger.CRF
+def encoder_name(project: Project, method: str = "") -> str:
+    is_wanted = project.uses_encoder and METHODS[method or project.tagger].takes_encoders
     return pretrained.default_encoder(project.language) if is_wanted else "none"
 
 
-def wanted_encoders(project: Project) -> tuple[str, ...]:
-    return pretrained.models_of(encoder_name(project))
+def wanted_encoders(project: Project, method: str = "") -> tuple[str, ...]:
+    return encoders_for(method or project.tagger, pretrained.models_of(encoder_name(project, method)))
 
 
-def ready_encoders(project: Project) -> tuple[str, ...]:
-    wanted = wanted_encoders(project)
+def ready_encoders(project: Project, method: str = "") -> tuple[str, ...]:
+    wanted = wanted_encoders(project, method)
     return wanted if pretrained.are_fetched(wanted) else ()
 
 

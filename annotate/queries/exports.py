@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 from django.utils.text import slugify
 
-from annotate.models import Fact, FactVerdict, Project, RelationRejection, RelationType, Sheet, User
+from annotate.models import Fact, FactVerdict, Project, RelationType, Sheet, User
 from annotate.models.facts import fact_key
 from annotate.queries import facts, schema
 from annotate.queries.curation import audit_progress
-from annotate.queries.documents import among, in_chunks, load, open_to_suggestions, with_suggestions
+from annotate.queries.documents import among, in_chunks, load
 from annotate.queries.names import Names
+from annotate.queries.relations import rejected_relations
+from annotate.queries.suggestions import open_to_suggestions, with_suggestions
 from extraction.batches import in_batches
-from extraction.document import Document, Element, RejectedRelation
+from extraction.document import Document, Element
 from extraction.errors import InputError
 from extraction.formats import facts as facts_format
 from extraction.formats import spreadsheets, writing
@@ -68,7 +70,7 @@ def annotations(project: Project, format: str, extras: Extras = _NO_EXTRAS, *, f
     ending = FORMATS[format].endings.split()[0]
     stem = project.slug if format in ("jsonl", ending[1:]) else f"{project.slug}-{format}"
     chunks = writing.write(islice(documents(project, extras), extras.most), format, job)
-    return Download(stem + ending, _marked(chunks, format, for_excel), job.losses)
+    return Download(stem + ending, marked(chunks, format, for_excel), job.losses)
 
 
 def documents(project: Project, extras: Extras = _NO_EXTRAS) -> Iterator[Document]:
@@ -132,10 +134,8 @@ def _details(sheet_ids: list[int]) -> dict[int, dict[str, Any]]:
     laid_out = sheets.exclude(document__page_starts=[], document__elements=[])
     for pk, page_starts, elements in laid_out.values_list("pk", "document__page_starts", "document__elements"):
         details[pk] |= {"page_starts": tuple(page_starts), "elements": tuple(starmap(Element, elements))}
-    rejections = RelationRejection.objects.filter(sheet__in=among(sheet_ids)).order_by("pk")
-    for pk, type, places in rejections.values_list("sheet", "type", "places"):
-        rejected = RejectedRelation(str(type), tuple((start, end, str(label)) for start, end, label in places))
-        details[pk]["rejected_relations"] = (*details[pk].get("rejected_relations", ()), rejected)
+    for pk, rejected in rejected_relations(sheet_ids).items():
+        details[pk]["rejected_relations"] = rejected
     return details
 
 
@@ -143,11 +143,11 @@ def fact_table(type: RelationType, format: str, *, unreviewed: str = "all", for_
     """Seeds and accepted facts, then `all` unreviewed ones, the `audited` ones or `none`, best first."""
     losses: Counter[str] = Counter()
     table = facts_format.table_of([role.name for role in type.roles.all()], _rows(type, _unreviewed(type, unreviewed)))
-    chunks = _marked(writing.as_bytes(spreadsheets.WRITERS[format](table, losses)), format, for_excel)
+    chunks = marked(writing.as_bytes(spreadsheets.WRITERS[format](table, losses)), format, for_excel)
     return Download(f"{type.project.slug}-{slugify(type.name, allow_unicode=True)}.{format}", chunks, losses)
 
 
-def _marked(chunks: Iterator[bytes], format: str, for_excel: bool) -> Iterator[bytes]:
+def marked(chunks: Iterator[bytes], format: str, for_excel: bool) -> Iterator[bytes]:
     """Without a byte-order mark, Excel misreads UTF-8."""
     return chain([BOM_UTF8], chunks) if for_excel and format == "csv" else chunks
 

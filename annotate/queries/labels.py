@@ -1,13 +1,20 @@
 from collections.abc import Iterable, Mapping
 
-from annotate.models import DocumentLabel, Label, Rejection, StoredRelation, StoredSpan
+from annotate.models import DocumentLabel, Label, ModelVersion, Rejection, StoredRelation, StoredSpan
 from extraction.document import Span
+from extraction.nesting import Layers
 
 
 def heirs(project_id: int) -> dict[str, str]:
     """The label that each id stands for. Models and suggestions can be older than a merge."""
     rows = Label.objects.filter(project=project_id).values_list("pk", "merged_ids")
     return {str(id): str(pk) for pk, merged_ids in rows for id in (pk, *merged_ids)}
+
+
+def layers_of(project_id: int) -> Layers:
+    """As the serving model has them."""
+    versions = ModelVersion.objects.filter(project=project_id).order_by("is_pinned", "pk")
+    return versions.values_list("layers", flat=True).last() or {}
 
 
 def with_current_labels(spans: Iterable[Span], labels: Mapping[str, str]) -> list[Span]:

@@ -36,6 +36,12 @@ def teaching(project: Project) -> QuerySet[Sheet]:
     return project.sheets.worked_on().filter(Q(state=Sheet.State.DONE) | Exists(spans) | Exists(rejections))
 
 
+def some_teaching(project: Project, characters: int) -> list[int]:
+    """Ids of such sheets, at random."""
+    rows = teaching(project).order_by("lot").values_list("pk", "document__length")[: characters // 20]
+    return sorted(pk for pk, _ in next(in_batches(rows, lambda row: row[1], characters), []))
+
+
 def to_learn(sheet_ids: Sequence[int]) -> list[Document]:
     """A guess that was accepted unseen teaches nothing, until someone has finished its sheet."""
     documents, unseen = load(sheet_ids, with_relations=False), defaultdict(set)

@@ -22,9 +22,10 @@ from annotate.models import (
     Suggestions,
     User,
 )
-from annotate.queries.documents import load, with_suggestions
+from annotate.queries.documents import load
 from annotate.queries.index import Index
 from annotate.queries.queue import count_of
+from annotate.queries.suggestions import with_suggestions
 from extraction.retrieval import postings
 from extraction.retrieval.postings import meta_key
 from extraction.text.phrases import pattern_of

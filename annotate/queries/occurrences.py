@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from annotate.models import Label, Project, Sheet, User
 from annotate.queries.documents import in_chunks, load
 from annotate.queries.index import Index
+from annotate.queries.labels import layers_of
 from annotate.queries.sheets import sheets_shown
 from extraction.document import Span
 from extraction.overlaps import clear_of
@@ -42,12 +43,15 @@ def _likely(project: Project, sheets: QuerySet[Sheet], phrase: str, within: int 
 
 def _search(project: Project, user: User, phrase: str, label: Label, within: int | None) -> Iterator[Occurrence]:
     pattern, sheets = pattern_of(phrase), sheets_shown(project, user).filter(is_blind=False)
+    layers = layers_of(project.pk)
     for sheet_ids in _likely(project, sheets, phrase, within):
         document_of = dict(project.sheets.filter(pk__in=sheet_ids).values_list("pk", "document"))
         for sheet, document in load(sheet_ids, with_relations=False).items():
             text, rejected = document.text, {span.place for span in document.rejected}
             found = (Span(*match.span(), str(label.pk)) for match in pattern.finditer(text))
-            for start, end, *_ in clear_of(document.spans, (span for span in found if span.place not in rejected)):
+            for start, end, *_ in clear_of(
+                document.spans, (span for span in found if span.place not in rejected), layers
+            ):
                 around = context_of(text, start, end)
                 is_done, is_exact = document.state == "done", around[1].split() == phrase.split()
                 yield Occurrence(document_of[sheet], document.title, is_done, start, end, *around, is_exact)

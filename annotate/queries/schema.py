@@ -1,5 +1,6 @@
 """A project's labels and relation types, by name."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from annotate.models import Project, RelationType
@@ -9,7 +10,7 @@ from extraction.relations.facts import DEFAULT
 
 def of(project: Project) -> dict[str, list[Any]]:
     return {
-        "labels": list(project.labels.values("name", "key", "colour")),
+        "labels": [*map(_set, project.labels.values("name", "key", "colour", "layer"))],
         "document_labels": list(project.document_labels.values_list("name", flat=True)),
         "relation_types": [relation_type(type) for type in project.relation_types.prefetch_related("roles__labels")],
     }
@@ -33,5 +34,5 @@ def with_constraints(type: RelationType) -> dict[str, Any]:
     return described | _set({"method": None if type.method == DEFAULT else type.method, "rivals": rivals or None})
 
 
-def _set(values: dict[str, Any]) -> dict[str, Any]:
+def _set(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}

@@ -7,12 +7,13 @@ from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from annotate.models import Project, Sheet
-from annotate.queries.documents import among, load, open_to_suggestions, with_suggestions
+from annotate.queries.documents import among, load
 from annotate.queries.index import Index
+from annotate.queries.suggestions import open_to_suggestions, with_suggestions
 from extraction.batches import in_batches
 from extraction.relations.facts import Identity, identity_of
-from extraction.rules.language import NOUN_PHRASE, Query, parse
-from extraction.rules.matching import Hit, Stretch, Texts
+from extraction.rules.language import Query, parse
+from extraction.rules.matching import Hit, Stretch, Texts, takes_phrases
 from extraction.rules.suggesting import hits_of
 from extraction.text.phrases import context_of
 
@@ -108,8 +109,7 @@ def _hits(index: Index, query: Query, document_of: dict[int, int]) -> Iterator[F
     if query.slots:
         loaded |= with_suggestions(project.pk, {pk: loaded[pk] for pk in open_to_suggestions(project, loaded)})
     sheets, documents = list(loaded), list(loaded.values())
-    takes_phrases = any(NOUN_PHRASE in slot.fillers for slot in query.slots)
-    phrases = index.noun_phrases([document_of[sheet] for sheet in sheets]) if takes_phrases else ()
+    phrases = index.noun_phrases([document_of[sheet] for sheet in sheets]) if takes_phrases(query.patterns[0]) else ()
     hits = hits_of(query, Texts(documents, project.language, phrases), MOST_HITS)
     for number, own in groupby(hits, lambda hit: hit.document):
         sheet, document = sheets[number], documents[number]

@@ -15,6 +15,8 @@ _DOING = {
     "import": "Importing…",
     **dict.fromkeys(["bootstrap", "explore"], "Finding facts…"),
     "index": "Indexing…",
+    "wrap": "Wrapping…",
+    "compare": "Comparing…",
     "download": "Downloading…",
     **dict.fromkeys(["read", "run", "encode", "sweep", "verify", "refine"], "Reading…"),
 }
@@ -56,6 +58,10 @@ def activity(project: Project) -> Activity:
 
 def recent_jobs(project: Project) -> list[Job]:
     return list(_jobs(project).order_by(F("finished_at").desc(nulls_first=True), "priority", "pk")[:30])
+
+
+def latest_job(project: Project, kind: str) -> Job | None:
+    return _jobs(project).filter(kind=kind).order_by("pk").last()
 
 
 def recent_imports(project: Project) -> list[Job]:

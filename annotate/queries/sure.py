@@ -8,13 +8,15 @@ from django.db.models import Exists, OuterRef
 
 from annotate.models import Project, Sheet, Suggestions
 from annotate.models.projects import LOTS
-from annotate.queries.documents import among, in_chunks, load, with_suggestions
+from annotate.queries.documents import among, in_chunks, load
 from annotate.queries.quality import current_report
 from annotate.queries.sheets import state_counts
+from annotate.queries.suggestions import with_suggestions
 from extraction.document import Reason, Span
 from extraction.scoring.report import THRESHOLDS
 
 COUNTED = 2_000  # documents
+UNCHECKED = Reason.IMPORTED, Reason.RULE, Reason.WRAPPER
 
 
 class Offer(NamedTuple):
@@ -52,7 +54,7 @@ def sure_suggestions(project: Project, percent: int, share: float = 1) -> Iterat
             sheet: [
                 span
                 for span in own.suggestions
-                if (span.probability or 0) >= percent / 100 and span.reason not in (Reason.IMPORTED, Reason.RULE)
+                if (span.probability or 0) >= percent / 100 and span.reason not in UNCHECKED
             ]
             for sheet, own in with_suggestions(project.pk, load(sheet_ids, with_relations=False)).items()
         }

@@ -41,8 +41,9 @@ def read_model(version: ModelVersion, *, to_use: bool = True) -> Model:
         raise InputError("The model's file is gone, and one is being trained again. Try again shortly.") from None
     if to_use and not are_fetched(model.tagger.encoders):
         raise InputError("The model's encoder is not on this machine. The Models tab says how its download is going.")
-    if to_use and isinstance(model.tagger, Crf):
-        model.tagger.embedder.check()
+    for part in model.parts if to_use else ():
+        if isinstance(part, Crf):
+            part.embedder.check()
     return model
 
 

@@ -61,6 +61,14 @@ def dictionary(request: HttpRequest, project: Project, label_id: int) -> HttpRes
     return page(request, project, "models/dictionary.html", read, part="proposals")
 
 
+@project_view(post=Rank.CURATOR)
+def add_table(request: HttpRequest, project: Project) -> HttpResponse:
+    with telling_errors(request):
+        if file := request.FILES.get("file"):
+            _tell(request, "Added", dictionaries.add_table(project, file, by=user_of(request)))
+    return redirect("sources", project.slug)
+
+
 def _change(request: HttpRequest, label: Label) -> None:
     given, by = request.POST, user_of(request)
     if "remove" in given or "clear" in given:

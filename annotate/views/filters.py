@@ -53,6 +53,17 @@ def points(share: float, decimals: int = 1) -> str:
 
 
 @register.filter
+def gain(share: float) -> str:
+    return f"{100 * share:+.1f}".replace("-", "−")
+
+
+@register.filter
+def rounded(number: float) -> int:
+    """To two digits."""
+    return int(float(f"{number:.2g}"))
+
+
+@register.filter
 def as_json(value: object) -> str:
     return json.dumps(value)
 

@@ -6,16 +6,17 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from annotate.actions import hits
+from annotate.actions.rules import save_rule
 from annotate.forms.search import HitsForm, SearchForm, ValuesField
 from annotate.models import Project, Rank
 from annotate.queries import rules
 from annotate.queries.search import NEAR, REACHES, Found, query_of, search
 from annotate.views.access import project_view, user_of
-from annotate.views.pages import back, cleaned, page, tell, telling_errors
+from annotate.views.pages import cleaned, page, tell, telling_errors
 from extraction.errors import InputError
 from extraction.rules.language import Malformed
 
@@ -32,7 +33,7 @@ def find(request: HttpRequest, project: Project) -> HttpResponse:
         return redirect(request.get_full_path())
 
     def read() -> dict[str, Any]:
-        context = {"text": text, "rules": [(own, rules.spelled(own)) for own in rules.rules_of(project.pk)]}
+        context = {"text": text, "rule_count": rules.rules_of(project.pk).count()}
         try:
             return context | (_results(project, text, reach, form.cleaned_data) if text.strip() else {})
         except Malformed as error:
@@ -76,8 +77,8 @@ def _quoted(hits: list[Found], is_pattern: bool) -> list[Found]:
 def _act(request: HttpRequest, project: Project, text: str, reach: int) -> None:
     given, by, query = cleaned(HitsForm(request.POST, project)), user_of(request), query_of(project, text)
     if given["action"] == "rule":
-        change = hits.save_rule(text, given["slot"], given["label"], by=by)
-        return tell(request, f"The rule now suggests {given['label'].name} in every document.", change)
+        change = save_rule(project, text, given["slot"], given["label"], by=by)
+        return tell(request, "The rule now makes suggestions in every document. Models lists it.", change)
     try:
         ticked = [ValuesField().clean(own) or [] for own in request.POST.getlist("ticked")]
     except ValidationError as error:
@@ -90,10 +91,3 @@ def _act(request: HttpRequest, project: Project, text: str, reach: int) -> None:
         return tell(request, f"Labelled {count:,} of {len(found):,} hits as {given['label'].name}.", change)
     change, count = hits.seed_with(query, found, given["type"], is_reversed=given["is_reversed"], by=by)
     return tell(request, f"Added {count:,} seed{pluralize(count)} to {given['type'].name}.", change)
-
-
-@project_view(post=Rank.CURATOR)
-def delete_rule(request: HttpRequest, project: Project, rule_id: int) -> HttpResponse:
-    rule = get_object_or_404(rules.rules_of(project.pk), pk=rule_id)
-    tell(request, "The rule is deleted.", hits.delete_rule(rule, by=user_of(request)))
-    return back(request, project.get_absolute_url())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from extraction.batches import in_batches
 from extraction.document import normalised
 from extraction.kernels import Floats
-from extraction.rules.language import Choice, Pattern, Word
+from extraction.rules.language import Choice, Field, Pattern, Word
 from extraction.text.tokens import LOWER, Batch
 
 BUCKET_BITS = 10
@@ -115,6 +115,8 @@ def with_words_of(pattern: Pattern, postings: Mapping[int, Postings]) -> Posting
     for element in pattern:
         if isinstance(element, Word):
             parts.append(postings[element.key])
+        elif isinstance(element, Field):
+            parts += filter(None, [with_words_of(element.pattern, postings)])
         elif isinstance(element, Choice) and all(options := [with_words_of(own, postings) for own in element.options]):
             parts.append(in_any([own for own in options if own]))
     return in_all(parts) if parts else None

@@ -8,11 +8,11 @@ from extraction.document import check_characters, normalised
 from extraction.errors import InputError
 from extraction.text.tokens import LOWER, Batch
 
-LONGEST, DEEPEST, MOST_SLOTS, MOST_GAPS = 500, 8, 6, 8  # characters; brackets
+LONGEST, DEEPEST, MOST_SLOTS, MOST_GAPS = 500, 8, 12, 12  # characters; brackets
 USUAL_GAP, WIDEST_GAP = 10, 50  # tokens
 NOUN_PHRASE, ANY_WORD, NUMBER = BUILT_IN = "NP", "WORD", "NUMBER"
 
-_PIECE = re.compile(r'["“”][^"“”]*["“”]?|<[^<>]*>?|\*\d*|\)\??|[(|>]|[^\s"“”<>*()|]+')
+_PIECE = re.compile(r'["“”][^"“”]*["“”]?|<[^<>]*>?|\*\d*|\)\??|\{[^{}:]*:?|[(|>}]|[^\s"“”<>*()|{}]+')
 
 
 class Word(NamedTuple):
@@ -32,7 +32,22 @@ class Choice(NamedTuple):
     options: tuple["Pattern", ...]
 
 
-Element = Word | Gap | Slot | Choice
+class Field(NamedTuple):
+    """A part of a pattern whose words get a label, as in `{price: $ <NUMBER>}` or `{buyer=ORG: <NP>}`."""
+
+    name: str
+    label: str
+    role: str
+    pattern: "Pattern"
+
+
+class Edge(NamedTuple):
+    """Of a line."""
+
+    is_end: bool
+
+
+Element = Word | Gap | Slot | Choice | Field | Edge
 Pattern = tuple[Element, ...]
 
 
@@ -41,8 +56,12 @@ class Query(NamedTuple):
     is_pattern: bool
 
     @property
-    def slots(self) -> list[Slot]:
-        return [own for own in self.patterns[0] if isinstance(own, Slot)]
+    def slots(self) -> list[Slot | Field]:
+        return [own for own in self.patterns[0] if isinstance(own, Slot | Field)]
+
+    @property
+    def fields(self) -> list[Field]:
+        return [own for own in self.slots if isinstance(own, Field)]
 
 
 class Malformed(InputError):
@@ -60,13 +79,14 @@ def parse(text: str, labels: Mapping[str, str]) -> Query:
     parser = _Parser(text, iter(pieces), known, [*labels, *BUILT_IN])
     if len(gaps := [piece for piece in pieces if piece[0][0] == "*"]) > MOST_GAPS:
         raise Malformed(f"A pattern can have {MOST_GAPS} gaps at most.", *gaps[MOST_GAPS].span())
-    if any(piece[0][0] in "<>*()|" for piece in pieces):
+    if any(piece[0][0] in "<>*()|{}" for piece in pieces):
         pattern, _ = parser.sequence(depth=0)
         if _can_be_empty(pattern):
             raise Malformed("Something must be required.", 0, len(text))
-        if isinstance(pattern[0], Gap) or isinstance(pattern[-1], Gap):
-            edge = pieces[0 if isinstance(pattern[0], Gap) else -1]
-            raise Malformed("A gap needs something on both sides.", *edge.span())
+        flat = [own for element in pattern for own in (element.pattern if isinstance(element, Field) else [element])]
+        is_open = isinstance(next(own for own in flat if not isinstance(own, Edge)), Gap)
+        if is_open or isinstance(flat[-1], Gap):
+            raise Malformed("A gap needs something on both sides.", *gaps[0 if is_open else -1].span())
         return Query((pattern,), True)
     if not (keywords := tuple(dict.fromkeys(filter(None, map(parser.words, pieces))))):
         raise InputError("Type a word to search for.")
@@ -79,13 +99,21 @@ def literal(text: str) -> Pattern:
     return typed if typed == upper else (Choice((typed, upper)),)
 
 
-def respelled(text: str, name_of: Callable[[str], str]) -> str:
-    """With other names in its slots."""
+def respelled(text: str, name_of: Callable[[str], str], role_of: Callable[[str], str] = str) -> str:
+    """With other names in its slots and fields."""
 
     def piece(found: re.Match[str]) -> str:
+        if found[0][0] == "{":
+            role, label = _role_and_label(found[0])
+            return f"{{{role_of(role) + '=' if role else ''}{name_of(label)}:"
         return f"<{'|'.join(map(name_of, found[0][1:-1].split('|')))}>" if found[0][0] == "<" else found[0]
 
     return _PIECE.sub(piece, text)
+
+
+def _role_and_label(opening: str) -> tuple[str, str]:
+    role, _, label = opening[1:-1].rpartition("=")
+    return role.strip(), label.strip()
 
 
 class _Parser(NamedTuple):
@@ -94,7 +122,7 @@ class _Parser(NamedTuple):
     fillers: Mapping[str, str]  # by normalised name
     names: list[str]
 
-    def sequence(self, depth: int) -> tuple[Pattern, re.Match[str] | None]:
+    def sequence(self, depth: int, *, in_field: bool = False) -> tuple[Pattern, re.Match[str] | None]:
         """With the bar or bracket that ends it."""
         elements: list[Element] = []
         for piece in self.pieces:
@@ -103,14 +131,24 @@ class _Parser(NamedTuple):
                     return tuple(elements), piece
                 case "|":
                     raise Malformed("Alternatives go in brackets, as in (bought|acquired).", *piece.span())
-                case ")" | ">":
+                case "}" if in_field:
+                    return tuple(elements), piece
+                case "{" if depth or in_field:
+                    raise Malformed("A field cannot be in brackets, or in another field.", *piece.span())
+                case "{":
+                    self._check_room(piece, elements)
+                    elements.append(self._field(piece))
+                case "<" if piece[0] in ("<^>", "<$>"):
+                    elements.append(Edge(piece[0] == "<$>"))
+                case ")" | ">" | "}":
                     raise Malformed("This closes nothing. To search for the sign, put it in quotes.", *piece.span())
                 case "(":
                     elements.append(self._choice(piece, depth + 1))
                 case "*":
                     elements.append(self._gap(piece))
                 case "<":
-                    slot = self._slot(piece, depth, sum(isinstance(own, Slot) for own in elements))
+                    self._check_room(piece, elements)
+                    slot = self._slot(piece, depth)
                     if NOUN_PHRASE in slot.fillers and elements:  # a phrase's article is no part of its value
                         elements.append(Choice((*map(literal, ("the", "a", "an")), ())))
                     elements.append(slot)
@@ -139,6 +177,21 @@ class _Parser(NamedTuple):
             if ending[0] != "|":
                 return Choice((*options, ()) if ending[0] == ")?" else tuple(options))
 
+    def _field(self, opening: re.Match[str]) -> Field:
+        role, name = _role_and_label(opening[0])
+        if not opening[0].endswith(":") or self.fillers.get(normalised(name), NUMBER) in BUILT_IN:
+            raise Malformed("A field starts with a label and a colon, as in {price: <NUMBER>}.", *opening.span())
+        pattern, ending = self.sequence(0, in_field=True)
+        if not ending or _can_be_empty(pattern):
+            raise Malformed(
+                "A field must require a word." if ending else "This field is never closed.", *opening.span()
+            )
+        return Field(role or name, self.fillers[normalised(name)], role, pattern)
+
+    def _check_room(self, piece: re.Match[str], before: list[Element]) -> None:
+        if sum(isinstance(own, Slot | Field) for own in before) == MOST_SLOTS:
+            raise Malformed(f"A pattern can have {MOST_SLOTS} slots at most.", *piece.span())
+
     def _gap(self, piece: re.Match[str]) -> Gap:
         if self.text[: piece.start()][-1:].isalnum():
             raise Malformed("* is a gap between words. For several endings, write (buy|buys).", *piece.span())
@@ -146,14 +199,12 @@ class _Parser(NamedTuple):
             raise Malformed(f"A gap is of 1 to {WIDEST_GAP} words.", *piece.span())
         return Gap(most)
 
-    def _slot(self, piece: re.Match[str], depth: int, before: int) -> Slot:
+    def _slot(self, piece: re.Match[str], depth: int) -> Slot:
         names = [own.strip() for own in piece[0][1:-1].split("|")]
         if not piece[0].endswith(">"):
             raise Malformed("This slot is never closed.", *piece.span())
         if depth and ")" in self.text[piece.end() :]:  # else the bracket is the mistake
             raise Malformed("A slot cannot be in brackets. For several labels, write <ORG|PER>.", *piece.span())
-        if before == MOST_SLOTS:
-            raise Malformed(f"A pattern can have {MOST_SLOTS} slots at most.", *piece.span())
         if not all(normalised(name) in self.fillers for name in names):
             raise Malformed(f"A slot takes one of {', '.join(self.names)}.", *piece.span())
         return Slot("|".join(names), frozenset(self.fillers[normalised(name)] for name in names))
@@ -161,5 +212,6 @@ class _Parser(NamedTuple):
 
 def _can_be_empty(pattern: Pattern) -> bool:
     return all(
-        isinstance(own, Gap) or (isinstance(own, Choice) and any(map(_can_be_empty, own.options))) for own in pattern
+        isinstance(own, Gap | Edge) or (isinstance(own, Choice) and any(map(_can_be_empty, own.options)))
+        for own in pattern
     )

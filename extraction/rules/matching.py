@@ -4,7 +4,6 @@ A pass from the right marks the positions from which the rest of a pattern match
 along those marks, and never has to turn back.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,11 +12,23 @@ import numpy as np
 
 from extraction.document import Document
 from extraction.kernels import Flags
-from extraction.rules.language import ANY_WORD, NOUN_PHRASE, NUMBER, Choice, Element, Gap, Pattern, Slot, Word
+from extraction.rules.language import (
+    ANY_WORD,
+    NOUN_PHRASE,
+    NUMBER,
+    Choice,
+    Edge,
+    Element,
+    Field,
+    Gap,
+    Pattern,
+    Slot,
+    Word,
+)
 from extraction.text import characters
 from extraction.text.noun_phrases import with_noun_phrases
 from extraction.text.sentences import sentence_ends
-from extraction.text.tokens import LOWER, Batch
+from extraction.text.tokens import LOWER, NEW_LINE, Batch
 
 LIKELY = 0.3  # the probability from which a suggestion fills a slot
 
@@ -41,20 +52,23 @@ class Texts:
         self._documents, self._language, self._phrases = documents, language, phrases or [None] * len(documents)
         self._batch = batch = Batch.of([own.text for own in documents])
         self._words = np.insert(batch.attributes[:, LOWER], batch.first_tokens[1:], 0)
+        self.is_line_start = np.insert(batch.gaps[:-1] >= NEW_LINE, batch.first_tokens[1:], True)
+        self._fillers: dict[Slot, np.ndarray] = {}
         self._owners = np.repeat(np.arange(len(documents)), np.diff(batch.first_tokens) + 1)
 
     def hits(self, pattern: Pattern) -> Iterator[Hit]:
         """In reading order. Slots and gaps are tried only in the documents that have its words in order."""
         if not any(isinstance(own, Slot | Gap) for own in _all_in(pattern)):
-            yield from self._hits(pattern)
+            yield from self.every_hit(pattern)
             return
         loose = _Loose(self._words).compiled(pattern, np.ones(len(self._words), np.bool_))[0]
         if numbers := np.unique(self._owners[loose]).tolist():
             documents, phrases = [self._documents[own] for own in numbers], [self._phrases[own] for own in numbers]
-            for hit in Texts(documents, self._language, phrases)._hits(pattern):
+            for hit in Texts(documents, self._language, phrases).every_hit(pattern):
                 yield hit._replace(document=numbers[hit.document])
 
-    def _hits(self, pattern: Pattern) -> Iterator[Hit]:
+    def every_hit(self, pattern: Pattern) -> Iterator[Hit]:
+        """With no narrowing first, which is quicker where many patterns are tried on the same texts."""
         can, step = _Exact(self._words, self).compiled(pattern, np.ones(len(self._words), np.bool_))
         seen = set()
         for first in np.flatnonzero(can & (self._words > 0)).tolist():
@@ -62,9 +76,9 @@ class Texts:
             end = step(first, slots)
             if (end, *slots) not in seen:  # else it is a shorter form of an earlier hit
                 seen.add((end, *slots))
-                yield Hit(int(self._owners[first]), *self._offsets(first, end), tuple(slots))
+                yield Hit(int(self._owners[first]), *self.offsets(first, end), tuple(slots))
 
-    def _offsets(self, first: int, end: int) -> Stretch:
+    def offsets(self, first: int, end: int) -> Stretch:
         batch, owner = self._batch, self._owners[first]
         origin = batch.text_starts[owner]
         return int(batch.starts[first - owner] - origin), int(batch.ends[end - 1 - owner] - origin)
@@ -87,7 +101,12 @@ class Texts:
         return np.cumsum(np.bincount(self._positions(rows)[:, 1], minlength=len(self._words))) + self._owners
 
     def fillers(self, slot: Slot) -> np.ndarray:
-        """Rows of a first position, an end, and the two offsets."""
+        """Rows of a first position, an end, and the two offsets, in that order."""
+        if slot not in self._fillers:
+            self._fillers[slot] = np.unique(self._find_fillers(slot), axis=0)
+        return self._fillers[slot]
+
+    def _find_fillers(self, slot: Slot) -> np.ndarray:
         documents, batch = self._documents, self._batch
         if NOUN_PHRASE in slot.fillers:
             documents = [
@@ -115,7 +134,7 @@ class _Loose:
     """Takes every gap and slot for any stretch of its document."""
 
     def __init__(self, words: np.ndarray) -> None:
-        self.words = words
+        self.words, self.is_before_edge = words, False
 
     def compiled(self, pattern: Pattern, after: Flags) -> tuple[Flags, _Step]:
         """Where it matches and goes on as `after` allows, and how."""
@@ -131,6 +150,11 @@ class _Loose:
                     after, step = self.gap(most, after)
                 case Slot():
                     after, step = self.slot(element, after)
+                case Field():
+                    after, step = self.field(*self.compiled(element.pattern, after))
+                case Edge():
+                    after, step = self.edge(after), _in_place
+            self.is_before_edge = isinstance(element, Edge)
             steps.insert(0, step)
 
         def walk(position: int, slots: list[Stretch]) -> int:
@@ -146,31 +170,52 @@ class _Loose:
     def slot(self, slot: Slot, after: Flags) -> tuple[Flags, _Step]:
         return _Loose.gap(self, 0, after)
 
+    def field(self, can: Flags, inside: _Step) -> tuple[Flags, _Step]:
+        return can, inside
+
+    def edge(self, after: Flags) -> Flags:
+        return after
+
 
 class _Exact(_Loose):
     def __init__(self, words: np.ndarray, texts: Texts) -> None:
-        self.words, self.texts = words, texts
+        super().__init__(words)
+        self.texts = texts
 
     def gap(self, most: int, after: Flags) -> tuple[Flags, _Step]:
         """As short as can be, and within the sentence of the word before it."""
         ends, positions, sentences = _next(after), np.arange(len(after)), self.texts.sentences
-        is_near = (ends - positions <= most) & (np.append(sentences, -1)[ends] == np.roll(sentences, 1))
+        is_near = (ends - positions <= most) & (
+            np.append(sentences, -1)[ends - self.is_before_edge] == np.roll(sentences, 1)
+        )
         return after | is_near, lambda position, _: int(ends[position])
 
     def slot(self, slot: Slot, after: Flags) -> tuple[Flags, _Step]:
         """The longest filler after which the rest matches."""
         rows, can = self.texts.fillers(slot), np.zeros(len(after), np.bool_)
-        rows, choices = rows[after[rows[:, 1]]], defaultdict(list)
-        can[rows[:, 0]] = True
-        for first, *rest in rows.tolist():
-            choices[first].append(rest)
+        rows = rows[after[rows[:, 1]]]
+        can[firsts := rows[:, 0].copy()] = True
 
         def take(position: int, slots: list[Stretch]) -> int:
-            following, start, end = max(choices[position])
+            _, following, start, end = rows[firsts.searchsorted(position, "right") - 1].tolist()
             slots.append((start, end))
             return following
 
         return can, take
+
+    def field(self, can: Flags, inside: _Step) -> tuple[Flags, _Step]:
+        def take(position: int, slots: list[Stretch]) -> int:
+            slots.append(self.texts.offsets(position, end := inside(position, [])))
+            return end
+
+        return can, take
+
+    def edge(self, after: Flags) -> Flags:
+        return after & self.texts.is_line_start
+
+
+def _in_place(position: int, slots: list[Stretch]) -> int:
+    return position
 
 
 def _one_on(position: int, slots: list[Stretch]) -> int:
@@ -192,8 +237,13 @@ def _next(flags: Flags) -> np.ndarray:
 def _all_in(pattern: Pattern) -> Iterator[Element]:
     for element in pattern:
         yield element
-        for option in element.options if isinstance(element, Choice) else ():
-            yield from _all_in(option)
+        if isinstance(element, Choice | Field):
+            for inner in element.options if isinstance(element, Choice) else [element.pattern]:
+                yield from _all_in(inner)
+
+
+def takes_phrases(pattern: Pattern) -> bool:
+    return any(isinstance(own, Slot) and NOUN_PHRASE in own.fillers for own in _all_in(pattern))
 
 
 def words_in(pattern: Pattern) -> list[int]:

@@ -68,6 +68,15 @@ def trials_of(model: Model, documents: Sequence[Document]) -> Iterator[Trial]:
             yield Trial(document, [spans[number] for number in judged], rows[judged], is_right, strays)
 
 
+def guesses(documents: Sequence[Document]) -> list[tuple[Span, ...]]:
+    """For each done document, what a tagger on word features finds that has not seen it."""
+    found = dict[str, tuple[Span, ...]]()
+    for training, test in folds_of(documents):
+        texts = [own.text for own in test]
+        found |= zip(texts, Recipe().trained_on(training).tag_all(texts), strict=True)
+    return [found.get(own.text, ()) for own in documents]
+
+
 def calibration_from(prior: Floats, trials: Sequence[Trial]) -> Floats:
     if not trials:
         return prior

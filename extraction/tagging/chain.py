@@ -72,6 +72,13 @@ class Chain:
     def marginals(self) -> Floats:
         return self._summed[1].marginals[:, : self.tags]
 
+    def expected_steps(self) -> Floats:
+        """(previous tag, next tag)"""
+        filtered, ratios, _ = self._summed[1]
+        before = np.roll(filtered, 1, axis=0)
+        before[self.bounds[self.bounds < len(before)]] = np.arange(before.shape[1]) == 0
+        return (before.T @ ratios * self._steps)[: self.tags, : self.tags]
+
     def run_probabilities(self, path: Ints, firsts: Ints, ends: Ints, not_followed_by: Ints) -> Floats:
         """For each run of tokens, the chance that it has the path's tags and that the next token lacks a given tag."""
         is_start = np.zeros(len(path) + 1, np.bool_)

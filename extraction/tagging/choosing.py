@@ -9,6 +9,7 @@ import numpy as np
 
 from extraction.kernels import Floats, Ints, Keys
 from extraction.tagging.chain import Chain
+from extraction.tagging.layered import Layered
 from extraction.tagging.tagger import Tagger
 from extraction.text.tokens import LOWER, Batch
 
@@ -33,7 +34,7 @@ def offer_size(done_characters: int) -> int:
     return min(FEWEST_OFFERED + 5 * done_characters, MOST_OFFERED)
 
 
-def promises(tagger: Tagger, texts: Sequence[str]) -> Iterator[Promise]:
+def promises(tagger: Tagger | Layered, texts: Sequence[str]) -> Iterator[Promise]:
     batch = Batch.of(texts)
     transitions = tagger.transitions + tagger.scheme.legal_steps()
     marginals = Chain(

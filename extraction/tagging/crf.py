@@ -1,12 +1,14 @@
-"""A linear-chain conditional random field: the default tagger."""
+"""A conditional random field: the default tagger."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from extraction.kernels import Floats, Ints, kernel, prefetch
 from extraction.keys import ABSENT, Vocabulary
+from extraction.tagging import collective
 from extraction.tagging.descent import Parameters, Targets, Workspace, descend, sum_weights
 from extraction.tagging.dictionary import Dictionary
 from extraction.tagging.examples import Examples
@@ -44,6 +46,8 @@ class Crf:
     dense: Floats  # (dimensions, width) the weights of the embedder's states
     general: General
     taught: int  # tokens, in its largest lesson
+    agreement: Floats  # along the edges of `collective.py`
+    is_collective = True
 
     def __post_init__(self) -> None:
         # Kernels do not check their bounds, so a file's arrays must be checked here.
@@ -56,7 +60,7 @@ class Crf:
             raise ValueError("The weights do not fit the encoder and labels.")
 
     @classmethod
-    def untrained(cls, encoders: tuple[str, ...] = (), kinds: Mapping[str, str] | None = None) -> "Crf":
+    def untrained(cls, encoders: tuple[str, ...] = (), kinds: Mapping[str, str] | None = None) -> Self:
         """With a pretrained tagger among the encoders, it already tags the labels that have `kinds`."""
         taggers = tuple(model for model in encoders if model.endswith(AS_TAGGER))
         general = General.of(taggers, kinds or {})
@@ -73,13 +77,14 @@ class Crf:
             pad(nothing, 0, scheme.width, 0),
             general,
             0,
+            np.zeros((2, len(scheme.labels), 2), np.float32),
         )
 
     @property
     def encoders(self) -> tuple[str, ...]:
         return (self.embedder.models if len(self.dense) else ()) + self.general.models
 
-    def trained_on(self, examples: Examples) -> "Crf":
+    def trained_on(self, examples: Examples) -> Self:
         scheme, dictionary = examples.scheme, self.dictionary.including(examples)
         keys = feature_keys(self.embedder.recased(examples.batch), dictionary.match(examples.batch, held_out=True))
         features, numbers = self.features.extended(keys, len(examples.batch) * TEMPLATES)
@@ -124,7 +129,8 @@ class Crf:
         kept = Vocabulary(features.keys[is_kept[:-1]])
         transitions = np.nan_to_num(model.transitions[:, : scheme.tags], neginf=0)
         weights, squares = model.weights.compress(is_kept, axis=0), model.squares[is_kept]
-        return Crf(
+        agreement = np.pad(self.agreement, ((0, 0), (0, len(scheme.labels) - len(self.scheme.labels)), (0, 0)))
+        return type(self)(
             scheme,
             dictionary,
             kept,
@@ -136,6 +142,7 @@ class Crf:
             model.dense,
             self.general,
             max(self.taught, taught),
+            agreement + collective.agreement_in(examples) if self.is_collective else agreement,
         )
 
     def scores(self, batch: Batch) -> Floats:
@@ -148,7 +155,13 @@ class Crf:
         if len(self.dense):
             self.embedder.add_scores(batch, self.dense, scores)
             scores[:, OUTSIDE] -= TOWARDS_RECALL
+        if self.is_collective:
+            collective.add_messages(batch, scores, self.transitions + self.scheme.legal_steps(), self.agreement)
         return scores
+
+
+class ChainCrf(Crf):
+    is_collective = False
 
 
 def _dropout(embedder: Embedder, seed: int) -> Floats:

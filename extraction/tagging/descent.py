@@ -13,6 +13,7 @@ from extraction.tagging.states import States
 # Most tokens are soon predicted well, and skipping their updates saves most of the time.
 NEGLIGIBLE = 0.03
 DAMPING = np.float32(1)  # keeps a feature's first step in proportion to its gradient
+USUAL_PIECE = 50  # tokens. A longer one's all step on one reading of it, so each step is shorter.
 
 
 class Parameters(NamedTuple):
@@ -182,4 +183,4 @@ def descend(model: Parameters, targets: Targets, pieces: Ints, rate: float, care
             set_steps(model.transitions, work)
         first, end = np.int64(targets.piece_bounds[pieces[visit]]), np.int64(targets.piece_bounds[pieces[visit] + 1])
         differentiate(model.weights, model.dense, targets, first, end, work)
-        _update_weights(model, targets.features, first, end, work, rate, care)
+        _update_weights(model, targets.features, first, end, work, rate * min(1, USUAL_PIECE / (end - first)), care)

@@ -41,10 +41,10 @@ class Dictionary:
         phrases, numbers = self.phrases.extended([beginnings], len(beginnings))
         growth = 0, len(phrases) - len(self.phrases)
         tags, sources = np.pad(self.tags, growth), np.pad(self.sources, growth)
-        text_keys = _text_keys(batch.attributes, batch.first_tokens)
-        tags[np.isin(sources, text_keys)] = OUTSIDE  # these texts now speak for themselves again
+        own = text_keys(batch.attributes, batch.first_tokens)
+        tags[np.isin(sources, own)] = OUTSIDE  # these texts now speak for themselves again
         names = numbers[np.cumsum(ends - firsts) - 1]
-        _enter(names, examples.path[firsts], text_keys[batch.text_of_tokens()[firsts]], tags, sources)
+        _enter(names, examples.path[firsts], own[batch.text_of_tokens()[firsts]], tags, sources)
         return Dictionary(phrases, tags, sources)
 
     def match(self, batch: Batch, *, held_out: bool = False) -> Ints:
@@ -55,7 +55,7 @@ class Dictionary:
         """
         own = np.full(len(batch), EMPTY_KEY)
         if held_out:
-            own = _text_keys(batch.attributes, batch.first_tokens)[batch.text_of_tokens()]
+            own = text_keys(batch.attributes, batch.first_tokens)[batch.text_of_tokens()]
         return _match(batch.attributes, batch.gaps, own, self.phrases.keys, self.phrases.slots, self.tags, self.sources)
 
 
@@ -71,7 +71,7 @@ def _beginnings(attributes: Keys, firsts: Ints, ends: Ints) -> Keys:
 
 
 @kernel
-def _text_keys(attributes: Keys, first_tokens: Ints) -> Keys:
+def text_keys(attributes: Keys, first_tokens: Ints) -> Keys:
     keys = np.empty(len(first_tokens) - 1, np.uint64)
     for text in range(len(keys)):
         keys[text] = EMPTY_KEY

@@ -1,6 +1,6 @@
 """What people's sheets say about each token. Unlabelled is not negative, unless the sheet is done."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
@@ -15,6 +15,8 @@ from extraction.text.tokens import NEW_DOCUMENT, NEW_LINE, SPACED, WORD, Batch, 
 
 LONGEST_PIECE = 128
 
+Entry = tuple[str, str]  # a term and its label
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -27,6 +29,8 @@ class Examples:
     mask_numbers: Ints  # (tokens,)
     piece_bounds: Ints  # (pieces + 1,)
     is_informative: Flags  # (pieces,) whether anyone has said anything about it
+    documents: Sequence[Document]
+    entries: Sequence[Entry] = ()  # of dictionaries, for the taggers that learn from their words
 
     @classmethod
     def of(cls, documents: Sequence[Document], known: Scheme) -> "Examples":
@@ -40,13 +44,31 @@ class Examples:
         path = path_of(spans, batch, scheme)
         rejected, rejected_labels = rejections(documents, batch)
         masks, mask_numbers = masks_of(documents, batch, scheme, path, rejected, rejected_labels)
-        bounds = _piece_bounds(batch, path)
+        bounds = piece_bounds(batch, path)
         is_done = np.array([document.state == "done" for document in documents])[batch.text_of_tokens()]
         is_informative = np.logical_or.reduceat(is_done | (path > OUTSIDE) | (rejected > 0), bounds[:-1])
-        return cls(scheme, batch, path, masks, mask_numbers, bounds, is_informative)
+        return cls(scheme, batch, path, masks, mask_numbers, bounds, is_informative, documents)
 
     def informative_tokens(self) -> Flags:
         return np.repeat(self.is_informative, np.diff(self.piece_bounds))
+
+    def masks_at(self, tokens: np.ndarray) -> Floats:
+        return self.masks[self.mask_numbers[tokens], : self.scheme.tags]
+
+    def absence(self) -> Floats:
+        """(tokens, labels): how sure it is that no span of a label has been overlooked there."""
+        sureness = 1 - np.exp(self.masks[:, 1 : self.scheme.tags : 2])
+        sureness[: self.scheme.tags] = 1
+        return sureness[self.mask_numbers]
+
+    def listed(self) -> "Examples | None":
+        """The entries of its own labels, as texts."""
+        documents = as_documents(own for own in self.entries if own[1] in self.scheme.labels)
+        return Examples.of(documents, self.scheme) if documents else None
+
+
+def as_documents(entries: Iterable[Entry]) -> list[Document]:
+    return [Document(term, spans=(Span(0, len(term), label),), state="done") for term, label in entries]
 
 
 def path_of(spans_by_text: Sequence[Sequence[Span]], batch: Batch, scheme: Scheme) -> Ints:
@@ -72,7 +94,7 @@ def _paint(path: Ints, firsts: Ints, stops: Ints, tags: Ints, order: np.ndarray)
                 path[token] = tags[span] + (token > first)
 
 
-def _piece_bounds(batch: Batch, path: Ints) -> Ints:
+def piece_bounds(batch: Batch, path: Ints) -> Ints:
     """A piece starts as if after an outside tag, so cut where that is true and a sentence is likely to end."""
     words, gaps = batch.attributes[:, WORD], batch.gaps[1:]
     ends_sentence = (np.isin(words, keys_of(".!?")) & (gaps >= SPACED)) | np.isin(words, keys_of("。！？"))

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from extraction.document import Document, Span
+from extraction.document import Document
 from extraction.kernels import Floats, Ints, Keys, kernel
 from extraction.keys import EMPTY_KEY, Vocabulary, mix
 from extraction.tagging.calibration import Sign
 from extraction.tagging.dictionary import Dictionary
-from extraction.tagging.examples import Examples
+from extraction.tagging.examples import Entry, Examples, as_documents
 from extraction.tagging.lanes import pad
 from extraction.tagging.scheme import OUTSIDE, Scheme, continues_span, runs_of
 from extraction.text.tokens import WORD, Batch
 
 ANY_CASE_FROM = 4  # characters: US is not us, and WHO is not who
+CONTESTED = 0.15  # of the votes on a label's names
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +43,9 @@ class Gazetteer:
         )
 
     @classmethod
-    def listed(cls, terms: Iterable[tuple[str, str]]) -> "Gazetteer":
-        """From each term and its label. The listing is one vote."""
-        return cls.empty().including(
-            [Document(term, spans=(Span(0, len(term), label),), state="done") for term, label in terms]
-        )
+    def listed(cls, terms: Iterable[Entry]) -> "Gazetteer":
+        """The listing is one vote."""
+        return cls.empty().including(as_documents(terms))
 
     @classmethod
     def of(cls, examples: Examples) -> "Gazetteer":
@@ -83,13 +83,20 @@ class Gazetteer:
         np.add.at(votes, numbers, np.stack([marked == tags[numbers], is_denied], axis=1))
         return replace(self, spellings=spellings, tags=tags, votes=votes)
 
+    @cached_property
+    def _contested_labels(self) -> np.ndarray:
+        """Those whose names often have another label, as a time may be a start or an end."""
+        is_repeated, labels = self.votes.sum(axis=1) > 1, len(self.scheme.labels)
+        yes, no = (np.bincount(self.tags >> 1, own * is_repeated, labels) for own in self.votes.T)
+        return no > CONTESTED * (yes + no) + 2
+
     def find(self, batch: Batch, scheme: Scheme, sign: Sign) -> Ints:
         """Rows for an Opinion: those that people have marked more often than not.
 
         A spelling that no one has judged counts if it has several words, or is a term that is no abbreviation.
         """
         if not len(self.dictionary.phrases):
-            return np.empty((0, 4), np.int32)
+            return np.empty((0, 5), np.int32)
         path = self.dictionary.match(batch)
         firsts, ends = runs_of(path)
         numbers = self.spellings.find(_spelling_keys(batch.attributes, firsts, ends))
@@ -99,7 +106,8 @@ class Gazetteer:
         if sign == Sign.TERM:
             is_plain |= batch.ends[firsts] - batch.starts[firsts] >= ANY_CASE_FROM
         tags = np.array([2 * scheme.labels.index(label) + 1 for label in self.scheme.labels], np.int32)
-        rows = np.stack([firsts, ends, tags[own_tags >> 1], np.full_like(ends, sign)], axis=1)
+        is_contested = (no > 0) | self._contested_labels[own_tags >> 1]
+        rows = np.stack([firsts, ends, tags[own_tags >> 1], np.full_like(ends, sign), is_contested], axis=1)
         return rows[(yes > no) | (is_plain & (no == 0))]
 
 

@@ -1,95 +1,129 @@
-"""A hidden Markov model with Witten-Bell smoothing, which backs off from a word to its shape."""
+"""A hidden Markov model with several states for a label, whose words and steps depend on the word before."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import logit
 
-from extraction.errors import InputError
-from extraction.kernels import Floats, Ints, Keys
-from extraction.keys import Vocabulary
+from extraction.kernels import Floats, Keys
+from extraction.tagging.chain import Chain
+from extraction.tagging.counts import NO_COUNTS, Counts
 from extraction.tagging.examples import Examples
-from extraction.tagging.general import General
-from extraction.tagging.lanes import pad
-from extraction.tagging.scheme import OUTSIDE, Scheme
-from extraction.text.tokens import SHAPE, WORD, Batch
+from extraction.tagging.linear import OnWords
+from extraction.tagging.recasting import locally_normalised, stretches, with_marginals
+from extraction.tagging.scheme import OUTSIDE, continues_span
+from extraction.tagging.structure import Steps, Structure
+from extraction.text.tokens import LOWER, NEW_DOCUMENT, SHAPE, Batch
 
-UNSEEN_WORDS = 100  # how many more words of any shape are thought to exist
-
-
-@dataclass(frozen=True, eq=False)
-class Counts:
-    """How often each key had each tag."""
-
-    keys: Vocabulary
-    table: Floats  # (keys + 1, tags); the last row is zero, and stands for any unknown key
-
-    @classmethod
-    def empty(cls) -> "Counts":
-        return cls(Vocabulary.empty(), np.zeros((1, 0), np.float32))
-
-    def plus(self, keys: Keys, path: Ints, weights: Floats, tags: int) -> "Counts":
-        vocabulary, numbers = self.keys.extended([keys], len(keys))
-        table = pad(self.table, len(vocabulary) + 1, tags, 0)
-        np.add.at(table, (numbers, path), weights)
-        return Counts(vocabulary, table)
-
-    def of(self, keys: Keys) -> Floats:
-        return self.table[self.keys.find(np.ascontiguousarray(keys))]
-
-    def smoothed(self, keys: Keys, fallback: Floats | float) -> Floats:
-        """P(key | tag). A tag leans on the fallback as often as it has met a new key."""
-        novelty = np.maximum(np.minimum(self.table, 1).sum(axis=0), 1).astype(np.float32)
-        return (self.of(keys) + novelty * fallback) / (self.table.sum(axis=0) + novelty)
+UNSEEN_WORDS = 50_000  # that are thought to exist
+# How many times a context must be seen to count as much as what it backs off to.
+AFTER_WORD, FIRST_WORD, TURN = 50, 40, 5
+LISTED, GUESSED, GUESSED_STEPS = 0.5, 0.5, 0.02  # the shares of the dictionaries and of raw text
+PASSES = 2
+TEMPER = 0.6  # a word, its shape and its gap are taken for independent, so their evidence is overstated
 
 
 @dataclass(frozen=True, eq=False)
-class Hmm:
-    scheme: Scheme
-    words: Counts
-    shapes: Counts  # counted once per distinct word and tag, as unknown words resemble rare ones
-    steps: Floats  # (previous tag, next tag) counts
-    general = General()
-    encoders = ()
+class Hmm(OnWords):
+    """`structure.py` explains classes, kinds and states. The states of one kind share their emissions."""
 
-    @classmethod
-    def untrained(cls, encoders: tuple[str, ...] = (), kinds: Mapping[str, str] | None = None) -> "Hmm":
-        if encoders:
-            raise InputError("The HMM uses no encoder. Train it with --encoder none.")
-        return cls(Scheme(), Counts.empty(), Counts.empty(), np.zeros((0, 0), np.float32))
+    steps: Steps = Steps()
+    structure: Structure = Structure()
+    # By class.
+    words: Counts = NO_COUNTS
+    openers: Counts = NO_COUNTS  # a segment's first word
+    pairs: Counts = NO_COUNTS  # a later word, with the one before it
+    listed: Counts = NO_COUNTS  # the words of dictionaries' terms
+    guessed: Counts = NO_COUNTS  # and of raw text
+    # By kind.
+    turns: Counts = NO_COUNTS  # the word before
+    shapes: Counts = NO_COUNTS
+    gaps: Counts = NO_COUNTS
 
     def trained_on(self, examples: Examples) -> "Hmm":
-        tags, path = examples.scheme.tags, examples.path
-        # An unmarked token counts as outside only as far as its mask rules every span out.
-        is_outside = 1 - np.exp(examples.masks[:, 1:].max(axis=1))
-        weights = np.where(path == OUTSIDE, is_outside[examples.mask_numbers], 1) * examples.informative_tokens()
-        previous = np.roll(path, 1)
-        previous[examples.piece_bounds[:-1]] = OUTSIDE
-        # Where outside tokens count for little, so must the steps that leave them.
-        pieces = examples.piece_bounds
+        """At first, the texts on which no one has said anything are learned from too."""
+        batch, path, classes = examples.batch, examples.path, len(examples.scheme.labels) + 1
+        is_first, (words, before, pairs) = batch.gaps[:-1] == NEW_DOCUMENT, _words(batch)
+        goes_on = continues_span(path) | ((path == OUTSIDE) & (np.roll(path, 1) == OUTSIDE) & ~is_first)
+        own, pieces = (path + 1) >> 1, examples.piece_bounds
+        # An unmarked token counts as outside only as far as its mask rules every span out, and so do the steps from it.
+        kinds, weights = 2 * own + goes_on, examples.absence().min(axis=1) * examples.informative_tokens()
         least = np.repeat(np.minimum.reduceat(weights, pieces[:-1]), np.diff(pieces))
-        steps = pad(self.steps, tags, tags, 0)
-        np.add.at(
+        steps = self.steps.plus(kinds, is_first, np.where(is_first | (np.roll(path, 1) == OUTSIDE), least, 1))
+        listed = self.listed.widened(classes)
+        if terms := examples.listed():
+            listed = listed.plus(terms.batch.attributes[:, LOWER], (terms.path + 1) >> 1, terms.path > 0, classes)
+        model = Hmm(
+            examples.scheme,
             steps,
-            (previous, path),
-            np.where(previous == OUTSIDE, least, 1).astype(np.float32) * examples.informative_tokens(),
+            steps.merged(classes),
+            self.words.plus(words, own, weights, classes),
+            self.openers.plus(words, own, weights * ~goes_on, classes),
+            self.pairs.plus(pairs, own, weights * goes_on, classes),
+            listed,
+            self.guessed.widened(classes),
+            self.turns.plus(before, kinds, weights, 2 * classes),
+            self.shapes.plus(batch.attributes[:, SHAPE], kinds, weights, 2 * classes),
+            self.gaps.plus(batch.gaps[:-1].astype(np.uint64), kinds, weights, 2 * classes),
         )
+        raw = Batch.of([] if self.scheme.labels else [own.text for own in examples.documents if not own.has_work])
+        labelled = model.structure
+        for _ in range(PASSES if len(raw) else 0):
+            model = model.reestimated(raw, labelled)
+        return model
 
-        counted = np.flatnonzero(weights)
-        attributes, path, weights = examples.batch.attributes[counted], path[counted], weights[counted]
-        _, distinct = np.unique(attributes[:, WORD] + path.astype(np.uint64), return_index=True)
-        words = self.words.plus(attributes[:, WORD], path, weights, tags)
-        shapes = self.shapes.plus(attributes[distinct, SHAPE], path[distinct], weights[distinct], tags)
-        return Hmm(examples.scheme, words, shapes, steps)
-
-    @property
-    def transitions(self) -> Floats:
-        smoothed = (self.steps + 0.1) * (self.scheme.legal_steps() == 0)
-        return np.log(np.maximum(smoothed / smoothed.sum(axis=1, keepdims=True), 1e-12))
+    def reestimated(self, raw: Batch, labelled: Structure) -> "Hmm":
+        """One pass of Baum-Welch. What it expects of the raw text is mixed with the counts of the labelled."""
+        members, chances = np.eye(len(self.scheme.labels) + 1, dtype=np.float32)[labelled.kinds >> 1], []
+        counts = labelled.counts.copy()
+        for chain in self._chains(raw):
+            chances.append(chain.marginals() @ members)
+            counts += GUESSED_STEPS * chain.expected_steps()
+        guessed = Counts.expected(raw.attributes[:, LOWER], np.vstack(chances))
+        return replace(self, structure=replace(labelled, counts=counts), guessed=guessed)
 
     def scores(self, batch: Batch) -> Floats:
-        shapes = batch.attributes[:, SHAPE]
-        shape_given_tag = self.shapes.smoothed(shapes, 1 / (10 * len(self.shapes.table)))
-        word_given_shape = 1 / (self.shapes.of(shapes).sum(axis=1, keepdims=True) + UNSEEN_WORDS)
-        emissions = self.words.smoothed(batch.attributes[:, WORD], shape_given_tag * word_given_shape)
-        return pad(np.log(emissions), len(batch), self.scheme.width, -np.inf)
+        members = np.eye(self.scheme.tags)[np.maximum(self.structure.kinds - 1, OUTSIDE)]
+        chances = (chain.marginals() @ members for chain in self._chains(batch))
+        return with_marginals(chances, self.scheme, batch.first_tokens)
+
+    def _chains(self, batch: Batch) -> Iterator[Chain]:
+        keys, kinds, transitions = _words(batch), self.structure.kinds, self.structure.transitions()
+        for own, bounds in stretches(batch):
+            words, before, pairs = (part[own] for part in keys)
+            turns = self.turns.of(before)
+            emissions = self._emissions(words, pairs, turns[:, 1::2])
+            emissions *= self.shapes.smoothed(batch.attributes[own, SHAPE], 1e-3)
+            emissions *= self.gaps.smoothed(batch.gaps[own].astype(np.uint64), 1 / NEW_DOCUMENT)
+            scores = locally_normalised(self._lifts(before, turns)[:, kinds], transitions, bounds)
+            yield Chain(scores + (TEMPER * np.log(emissions))[:, kinds], transitions, bounds)
+
+    def _emissions(self, words: Keys, pairs: Keys, contexts: Floats) -> Floats:
+        """(tokens, kinds). A word after a word backs off to the class's words, and those to all words."""
+        anywhere = (self.words.of(words).sum(axis=1, keepdims=True) + 1) / (self.words.totals[0].sum() + UNSEEN_WORDS)
+        fallback = (1 - LISTED) * anywhere + LISTED * self.listed.smoothed(words, anywhere)
+        fallback = (1 - GUESSED) * fallback + GUESSED * self.guessed.smoothed(words, fallback)
+        alone = self.words.smoothed(words, fallback)
+        first = (self.openers.of(words) + FIRST_WORD * alone) / (self.openers.totals[0] + FIRST_WORD)
+        return _by_kind(first, (self.pairs.of(pairs) + AFTER_WORD * alone) / (contexts + AFTER_WORD))
+
+    def _lifts(self, before: Keys, turns: Floats) -> Floats:
+        """(tokens, kinds): how much likelier the word before makes it that a class begins, or goes on."""
+        totals = self.turns.totals[0]
+        usual = (totals[::2] + 1) / (totals[::2] + 1).sum()
+        begins = (turns[:, ::2] + TURN * usual) / (turns[:, ::2].sum(axis=1, keepdims=True) + TURN)
+        stays = ((totals[1::2] + 0.5) / (self.words.totals[0] + 1)).clip(1e-3, 1 - 1e-3)
+        here = ((turns[:, 1::2] + TURN * stays) / (self.words.of(before) + TURN)).clip(1e-3, 1 - 1e-3)
+        return _by_kind(np.log(begins / usual), logit(here) - logit(stays))
+
+
+def _by_kind(first: Floats, later: Floats) -> Floats:
+    return np.stack([first, later], axis=2).reshape(len(first), -1)
+
+
+def _words(batch: Batch) -> tuple[Keys, Keys, Keys]:
+    """Each token's word, the one before it, and the two together."""
+    words = batch.attributes[:, LOWER].copy()
+    before = np.where(batch.gaps[:-1] == NEW_DOCUMENT, np.uint64(0), np.roll(words, 1))
+    return words, before, before * np.uint64(31) + words

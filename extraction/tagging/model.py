@@ -1,7 +1,7 @@
 """What makes a project's suggestions: a tagger, the names and terms that it knows, and honest probabilities."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,14 @@ import numpy as np
 from extraction.batches import in_batches
 from extraction.document import Document, Span
 from extraction.kernels import Floats
+from extraction.nesting import Layers, layers_in
 from extraction.tagging import calibration
 from extraction.tagging.calibration import Sign
 from extraction.tagging.crf import Crf
-from extraction.tagging.examples import Examples
+from extraction.tagging.examples import Entry, Examples
 from extraction.tagging.gazetteer import Gazetteer
+from extraction.tagging.layered import Layered
+from extraction.tagging.methods import DEFAULT
 from extraction.tagging.opinion import Opinion
 from extraction.tagging.scheme import Found, Scheme
 from extraction.tagging.tagger import TAGGERS, Tagger
@@ -31,7 +34,7 @@ def has_plenty(documents: Sequence[Document]) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    tagger: Tagger
+    tagger: Tagger | Layered
     names: Gazetteer
     terms: Gazetteer
     calibration: Floats
@@ -43,6 +46,15 @@ class Model:
     @property
     def scheme(self) -> Scheme:
         return self.tagger.scheme.including([*self.names.scheme.labels, *self.terms.scheme.labels])
+
+    @property
+    def parts(self) -> tuple[Tagger, ...]:
+        """A tagger for each layer."""
+        return self.tagger.parts if isinstance(self.tagger, Layered) else (self.tagger,)
+
+    @property
+    def layers(self) -> Layers:
+        return self.tagger.layers if isinstance(self.tagger, Layered) else {}
 
     @property
     def has_learned(self) -> bool:
@@ -65,7 +77,8 @@ class Model:
         tagger, scheme = self.tagger, self.scheme
         general = tagger.general.scores(batch, tagger.scheme).argmax(axis=1).astype(np.int32)
         matches = np.vstack([self.names.find(batch, scheme, Sign.NAME), self.terms.find(batch, scheme, Sign.TERM)])
-        return Opinion(scheme, tagger.scores(batch), tagger.transitions, general, matches, self.calibration)
+        layers = np.array([self.layers.get(label, 0) for label in scheme.labels], np.int32)
+        return Opinion(scheme, tagger.scores(batch), tagger.transitions, general, matches, self.calibration, layers)
 
     def updated(self, new: Sequence[Document], replayed: Sequence[Document] = ()) -> "Model":
         """From these weights. It has learned the `replayed` sheets before, and they keep it from forgetting."""
@@ -75,31 +88,39 @@ class Model:
         return replace(self, tagger=tagger, names=self.names.including(new), terms=self.terms.judged_by(new))
 
     def renamed(self, names: Mapping[str, str]) -> "Model":
-        def rename(part: Any) -> Any:
-            return replace(part, scheme=Scheme(tuple(names[label] for label in part.scheme.labels)))
+        return _renamed(self, names)
 
-        tagger = rename(self.tagger)
-        if isinstance(tagger, Crf):
-            labels = tuple(names[label] for label in tagger.general.labels)
-            tagger = replace(tagger, general=replace(tagger.general, labels=labels))
-        return Model(tagger, rename(self.names), rename(self.terms), self.calibration)
+
+def _renamed(value: Any, names: Mapping[str, str]) -> Any:
+    """Labels stand only in fields called `labels`."""
+    if isinstance(value, tuple):
+        return tuple(_renamed(own, names) for own in value)
+    if not is_dataclass(value) or isinstance(value, type):
+        return value
+    parts = {own.name: _renamed(getattr(value, own.name), names) for own in fields(value)}
+    if "labels" in parts:
+        parts["labels"] = tuple(names.get(label, label) for label in parts["labels"])
+    return replace(value, **parts)
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
     """All that a model is made from, apart from sheets."""
 
-    tagger: str = "crf"
+    tagger: str = DEFAULT
     encoders: tuple[str, ...] = ()
     kinds: Mapping[str, str] = field(default_factory=dict)  # what the pretrained tagger offers for each label
     terms: Gazetteer = field(default_factory=Gazetteer.empty)
     hints: Sequence[Document] = ()  # texts that a dictionary has marked, for labels that have few spans yet
+    layers: Layers = field(default_factory=dict)  # that people have chosen; the rest follow from the spans
+    entries: Sequence[Entry] = ()  # the terms, for a tagger that learns from their words
+    raw: Sequence[Document] = ()  # unlabelled, for the HMM
 
     @property
     def prior(self) -> Floats:
         if self.tagger == "hmm":
             return calibration.WITH_HMM
-        return calibration.WITH_ENCODER if self.encoders else calibration.WITH_WORDS
+        return calibration.WITH_ENCODER if self.encoders and self.tagger != "boundaries" else calibration.WITH_WORDS
 
     def trained_on(self, documents: Sequence[Document]) -> Model:
         """With no span to learn from, it has only what the pretrained tagger and the terms give it."""
@@ -107,8 +128,9 @@ class Recipe:
             return Model(
                 Crf.untrained(self.encoders, self.kinds), Gazetteer.empty(), self.terms.judged_by(documents), self.prior
             )
-        untrained = TAGGERS[self.tagger].untrained(self.encoders, self.kinds)
-        examples = Examples.of([*documents, *self.hints], untrained.scheme)
+        kind, given, layers = TAGGERS[self.tagger], (self.encoders, self.kinds), layers_in(documents, self.layers)
+        untrained = Layered.of(kind, *given, layers) if layers else kind.untrained(*given)
+        examples = replace(Examples.of([*documents, *self.hints, *self.raw], untrained.scheme), entries=self.entries)
         names = replace(Gazetteer.empty(), scheme=examples.scheme if has_spans else Scheme())
         if has_spans and not has_plenty(documents):
             names = names.including(documents) if self.hints else Gazetteer.of(examples)

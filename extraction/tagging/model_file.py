@@ -10,11 +10,14 @@ from zipfile import BadZipFile
 import numpy as np
 
 from extraction.errors import InputError
+from extraction.tagging.layered import Layered
 from extraction.tagging.model import Model
 from extraction.tagging.opinion import Opinion
 from extraction.tagging.tagger import TAGGERS, Tagger
 
-FORMAT = 2
+FORMAT = 3
+_KINDS: dict[str, type] = {**TAGGERS, "layered": Layered}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
 
 Stored = TypeVar("Stored", Model, Opinion)
 
@@ -38,21 +41,30 @@ def load(file: IO[bytes], kind: type[Stored]) -> Stored:
         raise InputError("This is not an ieweb model, or it is damaged.") from error
 
 
-def _flatten(value: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    yield from ((f"{prefix}kind", name) for name, kind in TAGGERS.items() if isinstance(value, kind))
-    for field in fields(value):
-        part = getattr(value, field.name)
-        yield from _flatten(part, f"{prefix}{field.name}.") if is_dataclass(part) else [(prefix + field.name, part)]
+def _flatten(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    if type(value) in _NAMES:
+        yield f"{name}.kind", _NAMES[type(value)]
+    if is_dataclass(value):
+        for field in fields(value):
+            yield from _flatten(getattr(value, field.name), f"{name}.{field.name}".lstrip("."))
+    elif isinstance(value, tuple) and any(map(is_dataclass, value)):
+        yield name, len(value)
+        for number, part in enumerate(value):
+            yield from _flatten(part, f"{name}.{number}")
+    else:
+        yield name, value
 
 
 _hints = cache(get_type_hints)
 
 
 def _rebuild(kind: Any, arrays: Any, name: str = "") -> Any:
-    if kind is Tagger:
-        kind = TAGGERS[arrays[f"{name}.kind"].item()]
+    if kind in (Tagger, Tagger | Layered):
+        kind = _KINDS[arrays[f"{name}.kind"].item()]
     if is_dataclass(kind) and isinstance(kind, type):
         return kind(*(_rebuild(part, arrays, f"{name}.{key}".lstrip(".")) for key, part in _hints(kind).items()))
+    if kind == tuple[Tagger, ...]:
+        return tuple(_rebuild(Tagger, arrays, f"{name}.{number}") for number in range(int(arrays[name])))
     if kind == tuple[str, ...]:
         return tuple(arrays[name].tolist())
     return int(arrays[name]) if kind is int else arrays[name]

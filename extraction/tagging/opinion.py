@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from extraction.document import Document, Reason, Span
 from extraction.kernels import Floats, Ints, kernel
+from extraction.nesting import in_layer
 from extraction.overlaps import clear_of
 from extraction.tagging.calibration import evidence_of, probabilities
 from extraction.tagging.chain import Chain
@@ -26,11 +27,16 @@ class Opinion:
     scores: Floats  # (tokens, width)
     transitions: Floats  # (previous tag, next tag), for the tagger's labels
     general: Ints  # (tokens,) the pretrained tagger's likeliest tags; none if there is no such tagger
-    matches: Ints  # (names and terms, 4): first token, end, beginning tag and Sign; later ones prevail
+    matches: Ints  # (names and terms, 5): first token, end, beginning tag, Sign, and whether it is contested
     calibration: Floats
+    layers: Ints  # of each label
 
     def decode(self, batch: Batch) -> tuple[Found, Floats]:
         """The suggestions, and the evidence from which each has its probability."""
+        if self.layers.any():
+            parts, rows = zip(*(own.decode(batch) for own in self._by_layer().values()), strict=True)
+            found, order = Found.merged(parts)
+            return found, np.vstack(rows)[order]
         tags = len(self.transitions)
         chain = Chain(self.scores, self.transitions + self.scheme.legal_steps()[:tags, :tags], batch.first_tokens)
         path = chain.best_path()
@@ -53,7 +59,11 @@ class Opinion:
 
     def corrected(self, document: Document, suggestions: Sequence[Span]) -> list[Span]:
         """The suggestions that stand after a person's corrections, and those that follow from them."""
-        before, found = {span.place: span for span in suggestions}, self._around(document)
+        layers = dict(zip(self.scheme.labels, self.layers.tolist(), strict=True))
+        found = [
+            span for layer, own in self._by_layer().items() for span in own._around(in_layer(document, layers, layer))
+        ]
+        before = {span.place: span for span in suggestions}
         elsewhere = {span.place for span in clear_of(document.rejected, found)}
         return [
             before.get(span.place) or span._replace(reason=Reason.CORRECTION)
@@ -61,6 +71,16 @@ class Opinion:
             if span.place in before
             or (span.probability or 0) >= (WORTH_ADDING if span.place in elsewhere else WORTH_REPLACING)
         ]
+
+    def _by_layer(self) -> dict[int, "Opinion"]:
+        """Each with the other layers' tags ruled out."""
+        parts = {}
+        for layer in set(self.layers.tolist()) | {0}:
+            is_own = np.resize(np.append(True, (self.layers == layer).repeat(2)), self.scheme.width)
+            scores = np.where(is_own[: self.scores.shape[1]], self.scores, np.float32(-np.inf))
+            matches = self.matches[is_own[self.matches[:, 2]]]
+            parts[layer] = replace(self, scores=scores, matches=matches, layers=np.zeros_like(self.layers))
+        return parts
 
     def _around(self, document: Document) -> list[Span]:
         """For one text, decoded again with the sheet's spans fixed and its rejections ruled out."""
@@ -85,15 +105,22 @@ class Opinion:
 
 @kernel
 def _overlay(path: Ints, matches: Ints) -> Ints:
-    """A match replaces the spans within it, but cuts into none. Returns Signs, at the spans' first tokens."""
+    """A match replaces the spans within it, but cuts into none. Returns Signs, at the spans' first tokens.
+
+    Later matches prevail. A contested one leaves the label to the tagger, where that has the same edges.
+    """
     signs = np.zeros(len(path), np.int32)
     for match in range(len(matches)):
         first, end, tag, sign = matches[match, 0], matches[match, 1], matches[match, 2], matches[match, 3]
         after = path[end] if end < len(path) else OUTSIDE
         if (path[first] == OUTSIDE or path[first] & 1) and (after == OUTSIDE or after & 1):
-            is_same = path[first] == tag
+            has_edges = path[first] != OUTSIDE
             for token in range(first + 1, end):
-                is_same &= path[token] == tag + 1
+                has_edges &= path[token] == path[first] + 1
+            is_same = has_edges and path[first] == tag
+            if has_edges and not is_same and matches[match, 4]:
+                continue
+            for token in range(first + 1, end):
                 path[token] = tag + 1
             path[first], signs[first] = tag, sign | (signs[first] if is_same else 0)
     return signs

@@ -1,7 +1,7 @@
 """Spans as tags: 0 is outside, and label i has the tags 2i + 1 (begins) and 2i + 2 (continues)."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from itertools import pairwise, repeat
 
 import numpy as np
@@ -35,6 +35,16 @@ class Found:
         origins = np.repeat(batch.text_starts[:-1], np.diff(first_spans))
         starts, stops = batch.starts[firsts] - origins, batch.ends[ends - 1] - origins
         return cls(scheme.labels, first_spans, starts, stops, path[firsts] >> 1, chances, reasons)
+
+    @classmethod
+    def merged(cls, parts: Sequence["Found"]) -> tuple["Found", np.ndarray]:
+        """With where each span was among all of theirs. Of two that start together, the longer is first."""
+        texts = np.concatenate(
+            [np.repeat(np.arange(len(own.first_spans) - 1), np.diff(own.first_spans)) for own in parts]
+        )
+        starts, ends, *rest = (np.concatenate([getattr(own, field.name) for own in parts]) for field in fields(cls)[2:])
+        order, first_spans = np.lexsort((-ends, starts, texts)), np.sum([own.first_spans for own in parts], axis=0)
+        return cls(parts[0].labels, first_spans, *(own[order] for own in (starts, ends, *rest))), order
 
     def by_text(self) -> list[tuple[Span, ...]]:
         labels = [self.labels[number] for number in self.label_numbers.tolist()]

@@ -27,7 +27,7 @@ def taught(teacher: Model, texts: Sequence[str], sheets: Sequence[Document] = ()
     ]
 
     def trained_on(lessons: list[Document]) -> Model:
-        return replace(Recipe().trained_on([*sheets, *lessons]), terms=teacher.terms)
+        return replace(Recipe("chain", layers=teacher.layers).trained_on([*sheets, *lessons]), terms=teacher.terms)
 
     held_out = tagged[::HELD_OUT_EVERY]
     trial = trained_on([own for number, own in enumerate(lessons) if number % HELD_OUT_EVERY])

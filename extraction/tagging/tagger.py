@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from typing import Protocol, Self
 
 from extraction.kernels import Floats
-from extraction.tagging.crf import Crf
+from extraction.tagging.boundaries import Boundaries
+from extraction.tagging.crf import ChainCrf, Crf
 from extraction.tagging.examples import Examples
 from extraction.tagging.general import General
 from extraction.tagging.hmm import Hmm
+from extraction.tagging.memm import Memm
 from extraction.tagging.scheme import Scheme
+from extraction.tagging.semi_markov import SemiCrf
+from extraction.tagging.window import Window
 from extraction.text.tokens import Batch
 
 
@@ -39,4 +43,12 @@ class Tagger(Protocol):
         """A new model that starts from this one. The examples' scheme begins with its own."""
 
 
-TAGGERS: dict[str, type[Tagger]] = {"crf": Crf, "hmm": Hmm}
+TAGGERS: dict[str, type[Tagger]] = {
+    "crf": Crf,
+    "chain": ChainCrf,
+    "semi-crf": SemiCrf,
+    "hmm": Hmm,
+    "memm": Memm,
+    "window": Window,
+    "boundaries": Boundaries,
+}

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from extraction.formats.catalogue import READABLE, WRITABLE, format_called
 from extraction.formats.records import OFFSET_UNITS
 from extraction.relations.facts import DEFAULT, METHODS
+from extraction.tagging import methods
 
 MOST_PROCESSES = 256
 COMMANDS = {
@@ -80,7 +81,9 @@ def build_parser() -> ArgumentParser:
     train = add("train", "train a tagger on labelled files")
     _add_files(train)
     train.add_argument("-o", "--output", metavar="MODEL", required=True)
-    train.add_argument("--model", choices=["crf", "hmm"], default="crf", help="default: %(default)s")
+    train.add_argument("--model", choices=methods.METHODS, default=methods.DEFAULT, help="default: %(default)s")
+    terms = "a table or BibTeX file whose columns, named as the labels, become dictionaries"
+    train.add_argument("--terms", metavar="FILE", action="append", default=[], help=terms)
     encoders = "english, multilingual, a name on Hugging Face, a folder, or none; default: by the language"
     train.add_argument("--encoder", metavar="E", help=encoders)
 

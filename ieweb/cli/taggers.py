@@ -7,9 +7,13 @@ from pathlib import Path
 from extraction.document import Document
 from extraction.errors import InputError, NotEnoughLabels
 from extraction.formats.losses import Writing
+from extraction.formats.records import Reading
+from extraction.formats.terms import read_columns_of_terms
 from extraction.scoring import held_out
 from extraction.tagging import model_file, reading
+from extraction.tagging.gazetteer import Gazetteer
 from extraction.tagging.kinds import kinds_of
+from extraction.tagging.methods import METHODS, encoders_for
 from extraction.tagging.model import Model, Recipe
 from extraction.text import fetching, pretrained, vectors
 from ieweb.cli.encoders import chosen_encoders, shown
@@ -22,9 +26,13 @@ def train(options: Namespace, inputs: Inputs) -> None:
     documents = inputs.documents(options.files)
     if not (labels := sorted({span.label for document in documents for span in document.spans})):
         raise NotEnoughLabels
-    encoders = chosen_encoders(options, documents) if options.encoder or options.model == "crf" else ()
+    encoders = chosen_encoders(options, documents) if options.encoder or METHODS[options.model].takes_encoders else ()
+    encoders = encoders_for(options.model, encoders)
     shown(vectors.read(encoders, reading.to_learn(documents) if encoders else []))
-    model = held_out.train(documents, Recipe(options.model, encoders, kinds_of(labels)))
+    readings = (Reading(inputs.source(name), inputs.options, inputs.notes) for name in options.terms)
+    entries = list(dict.fromkeys(own[1:] for file in readings for own in read_columns_of_terms(file, labels)))
+    recipe = Recipe(options.model, encoders, kinds_of(labels), Gazetteer.listed(entries), entries=entries)
+    model = held_out.train(documents, recipe)
     with output(options.output) as file:
         file.write(model_file.to_bytes(model))
     say(f"Trained on {len(documents):,} documents, with the labels {', '.join(model.scheme.labels)}.")

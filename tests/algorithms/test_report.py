@@ -119,6 +119,11 @@ def test_probabilities_hold_on_unseen_documents(demo):
 
 
 def test_updates_with_deletions_end_near_a_model_from_scratch(demo):
+    """Over three orders, as one span is worth half a point."""
+    assert np.mean([loss_of_updates(demo[shift:] + demo[:shift]) for shift in (0, 100, 200)]) < 0.015
+
+
+def loss_of_updates(demo):
     sheets, model = list(demo[:20]), Recipe().trained_on(demo[:20])
     for start in range(20, 200, 5):
         model = model.updated([replace(demo[start], spans=(Span(0, 2, "PER"),))], sheets)
@@ -131,4 +136,4 @@ def test_updates_with_deletions_end_near_a_model_from_scratch(demo):
             tally.add(document, own.tag(document.text))
         return overall(tally.by_label().values()).f1
 
-    assert f1(model) > f1(Recipe().trained_on(sheets)) - 0.015
+    return f1(Recipe().trained_on(sheets)) - f1(model)

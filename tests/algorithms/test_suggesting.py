@@ -80,9 +80,15 @@ def test_a_term_that_done_sheets_leave_unmarked_is_dropped_but_not_by_sheets_tha
 def opinion(*rows):
     """Each row has a token's scores for outside, B-A, I-A, B-B and I-B."""
     scores = np.pad(np.array(rows, np.float32), ((0, 0), (0, 3)))
-    nothing = np.empty((0, 4), np.int32)
+    nothing = np.empty((0, 5), np.int32)
     return Opinion(
-        Scheme(("A", "B")), scores, np.zeros((5, 5), np.float32), nothing[:, 0], nothing, calibration.WITH_WORDS
+        Scheme(("A", "B")),
+        scores,
+        np.zeros((5, 5), np.float32),
+        nothing[:, 0],
+        nothing,
+        calibration.WITH_WORDS,
+        np.zeros(2, np.int32),
     )
 
 

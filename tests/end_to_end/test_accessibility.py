@@ -50,7 +50,10 @@ def screens(page, visitor, slug):
         "search/?q=(a",
         "facts/explore/",
         "models/",
-        *(f"models/{own}/" for own in ("mistakes", "accept", "names", "names/1", "versions")),
+        *(
+            f"models/{own}/"
+            for own in ("mistakes", "accept", "names", "names/1", "versions", "methods", "rules", "wrappers")
+        ),
     ):
         page.goto(f"/projects/demo/{part}")
         yield f"demo {part}"

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from annotate.actions import accounts, hits, projects, uploads
+from annotate.actions import accounts, projects, rules, uploads
 from annotate.actions.labels import create_document_labels
 from annotate.models import Change, Rank, Rule, User
 from annotate.views.urls import project_patterns, urlpatterns
@@ -17,20 +17,23 @@ RANKS = {
     **dict.fromkeys(["documents", "imports", "progress", "history", "export-annotations", "events"], (VIEWER, None)),
     **dict.fromkeys(["editor", "sheet", "sheet-history", "models", "activity"], (VIEWER, None)),
     **dict.fromkeys(["first-facts", "facts-summary", "seed-offers", "rounds", "export-facts"], (VIEWER, None)),
-    **dict.fromkeys(["export", "export-losses", "export-model", "original"], (VIEWER, None)),
+    **dict.fromkeys(["export", "export-losses", "export-model", "export-records", "original"], (VIEWER, None)),
     **dict.fromkeys(["label", "next-document"], (VIEWER, VIEWER)),
     **dict.fromkeys(["edit", "judge", "retrain", "revert"], (None, ANNOTATOR)),
     **dict.fromkeys(
         ["upload", "discard-upload", "bulk", "merge-agreed", "cancel-job", "delete-relation-type"], (None, CURATOR)
     ),
-    **dict.fromkeys(["delete-rule", "add-labels", "change-label", "change-document-label"], (None, CURATOR)),
+    **dict.fromkeys(
+        ["change-rule", "add-table", "add-labels", "change-label", "change-document-label"], (None, CURATOR)
+    ),
     **dict.fromkeys(["new-relation-type", "edit-relation-type", "adjudicate"], (CURATOR, CURATOR)),
     **dict.fromkeys(["preview", "retire-label", "retire-document-label"], (CURATOR, CURATOR)),
-    **dict.fromkeys(["set-member", "set-blind", "invite", "withdraw-invitation"], (None, OWNER)),
+    **dict.fromkeys(["set-member", "set-blind", "use-method", "invite", "withdraw-invitation"], (None, OWNER)),
     **dict.fromkeys(
         ["accept-sure", "versions", "sources", "dictionary", "explore", "search", "run"], (VIEWER, CURATOR)
     ),
     **dict.fromkeys(["mistakes", "facts", "seeds", "curate", "patterns", "audit"], (VIEWER, ANNOTATOR)),
+    **dict.fromkeys(["methods", "rules", "wrappers"], (VIEWER, CURATOR)),
     "occurrences": (ANNOTATOR, None),
     "export-archive": (OWNER, None),
     "agreement": (CURATOR, None),
@@ -43,7 +46,7 @@ def address(project, editor, based_in, org, owner):
     project.documents.update(source=default_storage.save("sources/a.pdf", ContentFile(b"Velora")))
     create_document_labels(project, ["Odd"], by=owner)
     accounts.invite_member(project, VIEWER, by=owner)
-    hits.save_rule("Velora", None, project.labels.first(), by=owner)
+    rules.save_rule(project, "Velora", None, project.labels.first(), by=owner)
     ids = {
         "rule_id": Rule.objects.get().pk,
         "upload_id": uploads.add_files(project, [("a.txt", ContentFile(b"Velora"))], by=owner).pk,

@@ -121,7 +121,8 @@ def test_what_cannot_be_opened_is_named(archive, monkeypatch):
 def test_every_table_and_json_column_is_accounted_for():
     """A new one must be put in the archive, or be added here on purpose."""
     rebuilt_or_local = """ApiToken Claim Event FactClaim Heartbeat Invitation Job JoiningPhrase ModelVersion Opening
-        ProposedTerm Search Upload Bucket Chunk LabelClassifier RuleScore Run Segment StoredVisit"""
+        ProposedTerm Search Upload Bucket Chunk LabelClassifier RuleScore Run Segment StoredVisit
+        Comparison Site WrappedPage"""
     without_ids = {
         "attributes",
         "comments",

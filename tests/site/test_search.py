@@ -3,7 +3,7 @@ import json
 import pytest
 from django.urls import reverse
 
-from annotate.actions import hits, labels, undoing
+from annotate.actions import labels, rules, undoing
 from annotate.jobs import indexing
 from annotate.models import Project, Rule
 from annotate.queries.listing import Filters, matching
@@ -114,7 +114,7 @@ def test_a_blind_annotator_finds_no_hidden_suggestion(project, member, owner):
 def test_undoing_an_import_keeps_a_label_that_has_a_rule(project, owner):
     import_documents(project, [marked("[Orsk|TOWN]")])
     change, project.rank = project.changes.last(), 40
-    hits.save_rule("in <WORD>", 0, project.labels.get(name="TOWN"), by=owner)
+    rules.save_rule(project, "in <WORD>", 0, project.labels.get(name="TOWN"), by=owner)
 
     undoing.revert(project, change, by=owner)
 
@@ -160,7 +160,7 @@ def test_a_rule_suggests_in_new_documents_and_follows_its_labels(act, project, c
 
     client.post(reverse("revert", args=[project.slug, merge.pk]))
     assert Rule.objects.get().label_id == loc
-    client.post(reverse("delete-rule", args=[project.slug, rule["id"]]))
+    client.post(reverse("change-rule", args=[project.slug, rule["id"]]), {"delete": ""})
     assert not Rule.objects.exists()
 
 

@@ -178,8 +178,8 @@ def _fragments(pairs: list[Any], start: int, end: int) -> tuple[tuple[int, int],
 
 def _rejected_relation(marks: Markings, value: Json) -> RejectedRelation:
     places = get(value, "places", list)
-    if len(places) != 2 or not all(_has_types(place, int, int, str) for place in places):
-        raise InputError('"places" must be two of [start, end, label]')
+    if len(places) < 2 or not all(_has_types(place, int, int, str) for place in places):
+        raise InputError('"places" must be two or more of [start, end, label]')
     label = check_name(value.get("label"), "a relation's label")
     return RejectedRelation(label, tuple(marks.checked(*place).place for place in places))
 

@@ -4,6 +4,7 @@ from extraction.document import check_name
 from extraction.errors import InputError
 from extraction.formats.facts import check_role_names
 from extraction.formats.json_values import Json, get, objects
+from extraction.nesting import MOST_LAYERS
 
 
 def checked_schema(value: Json) -> Json:
@@ -17,7 +18,10 @@ def checked_schema(value: Json) -> Json:
 
 def _label(value: Json) -> Json:
     name = check_name(value.get("name"), "a label")
-    return {"name": name, "key": get(value, "key", str, ""), "colour": get(value, "colour", str, "")}
+    if (layer := value.get("layer")) and (type(layer) is not int or not 1 <= layer <= MOST_LAYERS):
+        raise InputError(f"a label's layer is a number from 1 to {MOST_LAYERS}")
+    label = {"name": name, "key": get(value, "key", str, ""), "colour": get(value, "colour", str, "")}
+    return label | {"layer": layer} if layer else label
 
 
 def _relation_type(value: Json) -> Json:

@@ -3,7 +3,7 @@ import { byId, element } from "../dom.js";
 
 let shown;
 
-export function drawAbout({ editor, document: { id, meta, original, pageStarts } }) {
+export function drawAbout({ editor, document: { id, meta, original, pageStarts, styles } }) {
   const { comments } = editor.sheet.confirmed;
   const page = editor.active ? pageStarts.findLastIndex((start) => start <= editor.active.place[0]) + 1 : 0;
   const content = JSON.stringify([id, comments, page]);
@@ -16,6 +16,7 @@ export function drawAbout({ editor, document: { id, meta, original, pageStarts }
     href: `${original}${page ? `#page=${page}` : ""}`,
     textContent,
   });
+  byId("wrapping").hidden = !styles;
   byId("about").hidden = meta.length === 0;
   const entries = meta.flatMap(([key, value]) => [element("dt", {}, key), element("dd", { dir: "auto" }, value)]);
   byId("about").lastElementChild.replaceChildren(...entries);

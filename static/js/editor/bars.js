@@ -37,6 +37,7 @@ export function drawBars({ editor, document: { title, progress, suggestedLabels 
   command("reopen").hidden = view.state === "open";
   command("skip").hidden = view.state !== "open";
   command("acceptAll").hidden = !confirmed.isSuggesting;
+  command("acceptAll").firstChild.data = editor.sheet.records.length ? "Accept all, done " : "Accept spans, done ";
   command("acceptAll").classList.toggle("primary", open > 0);
   command("finish").classList.toggle("primary", open === 0);
   const { sure } = editor.sheet;

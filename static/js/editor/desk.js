@@ -33,7 +33,7 @@ export class Desk {
     if (this.editor) this.editor.sheet.onChange = () => {};
     this.document = document;
     this.#justLeft = null;
-    this.editor = new Editor(this.schema, sheet, new Text(byId("text"), document.text), this.onChange);
+    this.editor = new Editor(this.schema, sheet, new Text(byId("text"), document.text, document.styles), this.onChange);
     this.overlay = new Overlay(this.editor);
     scrollTo(0, 0);
     this.editor.update();

@@ -153,7 +153,8 @@ export class Editor {
   finish({ acceptAll }) {
     if (acceptAll && this.#isTooSoon("marks")) return false;
     const places = acceptAll ? this.sheet.suggestions.map(({ place }) => place) : [];
-    this.act("finish", { places, labels: [...this.schema.labels.keys()] });
+    const links = acceptAll ? this.sheet.records.map(({ type, args }) => ({ type, args })) : [];
+    this.act("finish", { places, links, labels: [...this.schema.labels.keys()] });
     return true;
   }
 
@@ -189,7 +190,11 @@ export class Editor {
 
   /** Deals with the active mark and, if it was a suggestion, moves on to the next. */
   #settle(edit) {
-    const isLater = ({ place }) => place[0] > edit.place[0] && !overlap(place, edit.place);
+    const { layers } = this.sheet.view;
+    const isLater = ({ place }) =>
+      layers[place[2]] === layers[edit.place[2]]
+        ? place[0] > edit.place[0] && !overlap(place, edit.place)
+        : place[0] >= edit.place[0] && !same(place, this.active.place);
     this.active = (isSuggestion(this.active) && this.sheet.suggestions.find(isLater)) || null;
     this.linking = null;
     this.#send(edit);

@@ -25,9 +25,16 @@ export class LiveSheet {
     return this.view.marks.filter(isSuggestion);
   }
 
-  /** Another tool's probabilities have not been checked. */
+  /** The relations that rules and wrappers suggest, which are accepted together with their spans. */
+  get records() {
+    return this.view.relations.filter(({ isRecord }) => isRecord);
+  }
+
+  /** Another tool's or a wrapper's probabilities have not been checked. */
   get sure() {
-    return this.suggestions.filter(({ probability, reason }) => probability >= SURE && reason !== "imported");
+    return this.suggestions.filter(
+      ({ probability, reason }) => probability >= SURE && !["imported", "wrapper"].includes(reason),
+    );
   }
 
   send(edit) {

@@ -6,6 +6,7 @@ export const keyOf = (place) => place.join();
 export const linkKey = ({ type, args }) => `${type}:${args.map(keyOf).sort().join(":")}`;
 export const same = (one, other) => one[0] === other[0] && one[1] === other[1] && one[2] === other[2];
 export const overlap = (one, other) => one[0] < other[1] && other[0] < one[1];
+const clash = ({ layers }, one, other) => overlap(one, other) && layers[one[2]] === layers[other[2]];
 export const isSuggestion = (item) => item?.probability !== undefined;
 export const piecesOf = (mark) => mark.pieces ?? [mark.place.slice(0, 2)];
 export const placesOf = (relation) => relation.args.map(([, place]) => place);
@@ -31,11 +32,12 @@ export function stacksOf(edits) {
 export function viewOf(state, edits, pinned) {
   let { suggestions } = state;
   // What the person is looking at stays as it is, whatever a newer model thinks of it.
-  for (const mark of pinned.filter((each) => !state.spans.some(({ place }) => overlap(place, each.place)))) {
-    suggestions = [...suggestions.filter(({ place }) => !overlap(place, mark.place)), mark];
+  for (const mark of pinned.filter((each) => !state.spans.some(({ place }) => clash(state, place, each.place)))) {
+    suggestions = [...suggestions.filter(({ place }) => !clash(state, place, mark.place)), mark];
   }
   const view = {
     state: state.state,
+    layers: state.layers,
     documentLabels: state.documentLabels,
     marks: [...state.spans, ...suggestions],
     relations: [...state.relations, ...state.suggestedRelations],
@@ -52,7 +54,7 @@ export function viewOf(state, edits, pinned) {
 }
 
 function add(view, { place }) {
-  view.marks = view.marks.filter((mark) => !(isSuggestion(mark) && overlap(mark.place, place)));
+  view.marks = view.marks.filter((mark) => !(isSuggestion(mark) && clash(view, mark.place, place)));
   if (!view.marks.some((mark) => same(mark.place, place))) view.marks.push({ place });
 }
 
@@ -65,7 +67,7 @@ function change(view, place, changed) {
   if (!old) return;
   const mark = { ...old, ...changed(old) };
   view.marks = view.marks.filter(
-    (other) => other !== old && !(isSuggestion(other) && overlap(other.place, mark.place)),
+    (other) => other !== old && !(isSuggestion(other) && clash(view, other.place, mark.place)),
   );
   if (!view.marks.some((other) => same(other.place, mark.place))) view.marks.push(mark);
   const moved = ([role, own]) => [role, same(own, place) ? mark.place : own];
@@ -101,9 +103,10 @@ const EFFECTS = {
   apply(view, { label, targets, documentId }) {
     for (const [id, start, end] of targets) if (id === documentId) add(view, { place: [start, end, label] });
   },
-  finish(view, { places }) {
+  finish(view, { places, links = [] }) {
     view.marks = view.marks.filter((mark) => !isSuggestion(mark));
     for (const place of places) add(view, { place });
+    for (const link of links) EFFECTS.link(view, link);
     view.state = "done";
   },
   accept(view, { places }) {

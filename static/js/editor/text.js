@@ -1,7 +1,6 @@
 // The document's text in the page. Outside this module every offset counts code points, as on the server.
-import { element } from "../dom.js";
+import { plainBlocks, structuredBlocks } from "./layout.js";
 
-const BLOCK_LENGTH = 1500;
 const STEP = 250;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 const graphemes = new Intl.Segmenter();
@@ -24,19 +23,19 @@ function joinTouching(boxes, box) {
 export class Text {
   #container;
   #characters;
-  #blocks = []; // { start, end, node }: runs of whole lines, so that measuring a span is quick in a long text
+  #blocks = []; // { start, end, node } for each text node
 
-  constructor(container, text) {
+  constructor(container, text, styles) {
     this.#container = container;
     this.#characters = Array.from(text);
-    container.replaceChildren();
-    for (let start = 0; start < this.#characters.length; ) {
-      const end = this.#characters.indexOf("\n", start + BLOCK_LENGTH) + 1 || this.#characters.length;
+    const piece = (start, end) => {
       const node = document.createTextNode(this.slice(start, end));
-      container.append(element("div", {}, node));
       this.#blocks.push({ start, end, node });
-      start = end;
-    }
+      return node;
+    };
+    const blocks = (styles ? structuredBlocks : plainBlocks)(this.#characters, piece, styles);
+    container.classList.toggle("structured", Boolean(styles));
+    container.replaceChildren(...blocks);
   }
 
   get length() {

@@ -7,7 +7,8 @@ const REASONS = {
   pretrained: (label) => `The pretrained tagger reads it as a name of the kind that ${label} stands for.`,
   name: (label) => `The same words have been marked as ${label} before.`,
   dictionary: (label) => `It is in the dictionary for ${label}.`,
-  rule: (label) => `It matches a rule for ${label}, saved under Search.`,
+  rule: (label) => `It matches a rule for ${label}, listed under Models.`,
+  wrapper: (label) => `It stands where ${label} does on the labelled pages of this template.`,
   correction: () => "It is the likeliest reading, given the corrections in this document.",
   imported: () => "It came with the imported file, from another model.",
 };

@@ -23,7 +23,8 @@ ORG, LOC = [0, 6, "ORG"], [13, 19, "LOC"]
 LEAST = {
     Rank.VIEWER: "get project documents document original export losses labels document-labels relation-types facts "
     "facts-export model model-file jobs job members progress history versions mistakes sure pretrained "
-    "terms proposed-terms outlook questions patterns audit phrases search rules run; post tag extract",
+    "terms proposed-terms outlook questions patterns audit phrases search rules run "
+    "methods wrappers records; post tag extract",
     Rank.ANNOTATOR: "get occurrences; post spans next edits facts retrain revert patterns audit phrases",
     Rank.OWNER: "get archive invitations; post invitations; patch project; put member; delete member invitation",
 }
@@ -56,7 +57,12 @@ def test_a_project_and_its_schema(call):
     assert call("patch", "", {"guidelines": "Be brief"}) == call("get", "") | {"guidelines": "Be brief", "name": "News"}
 
     call("post", "labels/", {"names": ["A/B", "Firm"]})
-    assert call("patch", "labels/a/b/", {"colour": "pink"}) == {"name": "A/B", "key": "a", "colour": "pink"}
+    assert call("patch", "labels/a/b/", {"colour": "pink"}) == {
+        "name": "A/B",
+        "key": "a",
+        "colour": "pink",
+        "layer": None,
+    }
     call("post", "label-merges/", {"label": "Firm", "into": "ORG"})
     call("post", f"history/{call('delete', 'labels/PER/')['change']}/revert/")
     assert [label["name"] for label in call("get", "labels/")] == ["ORG", "LOC", "PER", "A/B"]
