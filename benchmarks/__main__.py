@@ -9,7 +9,20 @@ tune_process()
 
 parser = ArgumentParser(prog="python -m benchmarks", description="Run one benchmark.")
 parser.add_argument(
-    "name", choices=["crf", "editor", "effort", "facts", "files", "learning", "loop", "retrieval", "scale"]
+    "name",
+    choices=[
+        "crf",
+        "editor",
+        "effort",
+        "facts",
+        "files",
+        "learning",
+        "loop",
+        "models",
+        "retrieval",
+        "scale",
+        "wrappers",
+    ],
 )
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds the corpora")
 parser.add_argument("--quick", action="store_true", help="a smaller run, of under two minutes")
