@@ -1,6 +1,7 @@
 """The jobs' part in rules: learning them from labelled records, and scoring them."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from annotate.actions import rules as stored
 from annotate.jobs.steps import Steps, counted, part_of
@@ -11,14 +12,16 @@ from annotate.queries.learning import some_teaching
 from annotate.queries.relations import with_rejections
 from extraction.document import Document
 from extraction.rules import suggesting, whisk
+from extraction.rules.matching import Texts
 from extraction.scoring.held_out import guesses
+from extraction.tagging.model import Recipe
 
-LEARNED, SCORED = 80_000, 2_000_000  # characters
+LEARNED, SCORED = 100_000, 2_000_000  # characters
 
 
 def learn_rules(job: Job) -> Steps:
     project, found = job.project, list[tuple[str, str]]()
-    documents = [own for own in _sample(project, LEARNED) if own.state == "done"]
+    documents = [own for own in _sample(project, LEARNED) if own.state == "done" and not whisk.is_held_out(own)]
     if not any(own.spans for own in documents):
         return "Rules are learned from done documents that have spans."
     types = sorted({own.label for document in documents for own in document.relations})
@@ -34,10 +37,20 @@ def learn_rules(job: Job) -> Steps:
 
 
 def score_rules(project: Project) -> None:
-    if saved := list(rules.rules_of(project.pk)):
-        labels, documents = heirs(project.pk), _sample(project, SCORED)
-        tallies = suggesting.tallies([rules.usable(own, labels) for own in saved], documents, project.language)
-        stored.store_scores(project, dict(zip((own.pk for own in saved), tallies, strict=True)))
+    if not (saved := list(rules.rules_of(project.pk))):
+        return
+    labels, documents, scores = heirs(project.pk), _sample(project, SCORED), dict[int, tuple[int, int]]()
+    for is_learned in {own.is_learned for own in saved}:
+        alike = {own.pk: rules.usable(own, labels) for own in saved if own.is_learned == is_learned}
+        judges, texts = _held_out(project, documents) if is_learned else (documents, Texts(documents, project.language))
+        scores.update(zip(alike, suggesting.tallies(alike.values(), judges, texts), strict=True))
+    stored.store_scores(project, scores)
+
+
+def _held_out(project: Project, documents: Sequence[Document]) -> tuple[Sequence[Document], Texts]:
+    held = list(filter(whisk.is_held_out, documents))
+    model = Recipe().trained_on(list(filterfalse(whisk.is_held_out, documents)))
+    return held, whisk.as_unseen(held, model.tag_all(own.text for own in held), project.language)
 
 
 def _sample(project: Project, characters: int) -> Sequence[Document]:

@@ -35,9 +35,11 @@ def recommended(project: Project) -> Offer | None:
 
 def boundary_patterns(project: Project) -> list[tuple[Label, list[list[tuple[str, float]]]]]:
     """For each label, those of its starts and of its ends, if such a tagger serves."""
-    version, labels = project.versions.serving(), {str(own.pk): own for own in project.labels.all()}
+    if not (version := project.versions.serving()) or version.tagger != "boundaries":
+        return []
+    labels = {str(own.pk): own for own in project.labels.all()}
     with suppress(InputError):
-        parts = read_model(version).parts if version and version.tagger == "boundaries" else ()
+        parts = read_model(version, to_use=False).parts
         return [
             (labels[id], [part.patterns(id, of_ends=own)[:STRONGEST] for own in (False, True)])
             for part in parts

@@ -12,7 +12,7 @@ from extraction.rules import suggesting
 from extraction.rules.language import Field, Query, parse, respelled
 
 ASSUMED_RIGHT, ASSUMED_WRONG = 3, 1  # whoever saved it has seen its hits
-LEARNED_RIGHT, LEARNED_WRONG = 1, 3  # it was chosen for doing well on the very documents that score it
+LEARNED_RIGHT, LEARNED_WRONG = 2, 1  # no one has
 
 
 def rules_of(project_id: int) -> QuerySet[Rule]:

@@ -8,7 +8,7 @@ from annotate.actions import bulk, jobs, learning
 from annotate.edits import apply_edit
 from annotate.forms.models import AcceptForm, SettleForm
 from annotate.models import Project, Rank
-from annotate.queries import encoders, quality, status, sure
+from annotate.queries import encoders, methods, quality, status, sure
 from annotate.queries.mistakes import likely_mistakes
 from annotate.views import charts
 from annotate.views.access import project_view, user_of
@@ -28,6 +28,7 @@ def models(request: HttpRequest, project: Project) -> HttpResponse:
             "confusion": scores and charts.confusion(scores),
             "version": project.versions.serving(),
             "features": encoders.features(project),
+            "recommended": methods.recommended(project),
             "workers": status.workers(),
             "jobs": status.recent_jobs(project),
         }

@@ -83,7 +83,7 @@ def parse(text: str, labels: Mapping[str, str]) -> Query:
         pattern, _ = parser.sequence(depth=0)
         if _can_be_empty(pattern):
             raise Malformed("Something must be required.", 0, len(text))
-        flat = [own for element in pattern for own in (element.pattern if isinstance(element, Field) else [element])]
+        flat = unfielded(pattern)
         is_open = isinstance(next(own for own in flat if not isinstance(own, Edge)), Gap)
         if is_open or isinstance(flat[-1], Gap):
             raise Malformed("A gap needs something on both sides.", *gaps[0 if is_open else -1].span())
@@ -91,6 +91,11 @@ def parse(text: str, labels: Mapping[str, str]) -> Query:
     if not (keywords := tuple(dict.fromkeys(filter(None, map(parser.words, pieces))))):
         raise InputError("Type a word to search for.")
     return Query(keywords, False)
+
+
+def unfielded(pattern: Pattern) -> list[Element]:
+    """With each field's elements in its place."""
+    return [own for element in pattern for own in (element.pattern if isinstance(element, Field) else [element])]
 
 
 def literal(text: str) -> Pattern:

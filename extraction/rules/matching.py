@@ -24,12 +24,14 @@ from extraction.rules.language import (
     Pattern,
     Slot,
     Word,
+    unfielded,
 )
 from extraction.text import characters
 from extraction.text.noun_phrases import with_noun_phrases
 from extraction.text.sentences import sentence_ends
 from extraction.text.tokens import LOWER, NEW_LINE, Batch
 
+FEW = 2_000  # tokens, which are not worth narrowing
 LIKELY = 0.3  # the probability from which a suggestion fills a slot
 
 Stretch = tuple[int, int]
@@ -58,7 +60,9 @@ class Texts:
 
     def hits(self, pattern: Pattern) -> Iterator[Hit]:
         """In reading order. Slots and gaps are tried only in the documents that have its words in order."""
-        if not any(isinstance(own, Slot | Gap) for own in _all_in(pattern)):
+        if any(isinstance(own, Word) and own.key not in self._vocabulary for own in unfielded(pattern)):
+            return
+        if len(self._words) < FEW or not any(isinstance(own, Slot | Gap) for own in _all_in(pattern)):
             yield from self.every_hit(pattern)
             return
         loose = _Loose(self._words).compiled(pattern, np.ones(len(self._words), np.bool_))[0]
@@ -89,6 +93,10 @@ class Texts:
         return np.column_stack(
             [*(own + owners for own in self._batch.tokens_under(owners, starts, ends)), starts, ends]
         )
+
+    @cached_property
+    def _vocabulary(self) -> set[int]:
+        return set(self._words.tolist())
 
     @cached_property
     def sentences(self) -> np.ndarray:

@@ -92,9 +92,9 @@ def verdict_on(fillers: Fillers, type: str, document: Document, records: set[Fil
     return False if type and (is_complete or is_rejected) else None
 
 
-def tallies(rules: Iterable[Rule], documents: Sequence[Document], language: str) -> Iterator[tuple[int, int]]:
+def tallies(rules: Iterable[Rule], documents: Sequence[Document], texts: Texts) -> Iterator[tuple[int, int]]:
     """How many of each one's suggestions people have marked, and how many they have turned down or left out."""
-    texts, records = Texts(documents, language), cache(lambda number, type: records_in(documents[number], type))
+    records = cache(lambda number, type: records_in(documents[number], type))
     for rule in rules:
         found = set[tuple[int, Fillers]]()
         for hit in hits_of(rule.query, texts):

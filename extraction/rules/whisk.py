@@ -2,10 +2,10 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
+from zlib import crc32
 
 from extraction.batches import in_batches
 from extraction.document import Document, Span
@@ -17,6 +17,7 @@ from extraction.text.tokens import NEW_LINE, Batch
 
 FEWEST_COVERED, MOST_ERROR = 2, 0.3  # of a rule that is kept; the error is Laplace's, (wrong + 1) / (hits + 2)
 MOST_RULES, PATIENCE = 40, 12  # for each kind of record; seeds in a row that give none
+HELD_OUT_EVERY = 5
 NEAR = 2  # tokens around a field that may become terms
 
 
@@ -88,13 +89,20 @@ class Seed:
         return " ".join(pieces)
 
 
+def is_held_out(document: Document) -> bool:
+    """Rules never learn from these, so that these can tell their precision."""
+    return crc32(document.text.encode()) % HELD_OUT_EVERY == 0
+
+
+def as_unseen(documents: Sequence[Document], guesses: Iterable[Sequence[Span]], language: str) -> Texts:
+    """`guesses` fill the slots of labels, as they will in new text. Their tagger must not have seen these documents."""
+    pairs = zip(documents, guesses, strict=True)
+    return Texts([Document(own.text, suggestions=tuple(spans)) for own, spans in pairs], language)
+
+
 class Learner:
     def __init__(self, documents: Sequence[Document], guesses: Sequence[Sequence[Span]], language: str) -> None:
-        """`guesses` fill the slots of labels. They must come from a tagger that has not seen their documents."""
-        unmarked = [
-            replace(own, spans=(), suggestions=tuple(spans)) for own, spans in zip(documents, guesses, strict=True)
-        ]
-        self._documents, self._texts = documents, Texts(unmarked, language)
+        self._documents, self._texts = documents, as_unseen(documents, guesses, language)
         self._labels = {span.label: span.label for own in documents for span in own.spans}
 
     def rules(self, type: str = "", label: str = "") -> Generator[float, None, list[str]]:

@@ -84,8 +84,8 @@ class Boundaries(OnWords):
         return with_marginals((marginals(*own) for own in stretches(batch)), self.scheme, batch.first_tokens)
 
     def patterns(self, label: str, *, of_ends: bool) -> list[tuple[str, float]]:
-        """With their summed votes, the strongest first."""
+        """Those that speak for the edge, with their summed votes. Boosting finds the most telling first."""
         side, own, votes = 2 * self.scheme.labels.index(label) + of_ends, self.detectors, Counter[str]()
         for rule in np.flatnonzero(own.sides == side):
             votes[own.wordings[rule]] += own.votes[rule].item()
-        return [*votes.most_common()]
+        return [*(+votes).items()]

@@ -4,6 +4,7 @@ from annotate.jobs.steps import outcome_of
 from extraction.document import Document
 from extraction.rules import suggesting, whisk
 from extraction.rules.language import Malformed, parse
+from extraction.rules.matching import Texts
 from tests.adverts import adverts
 from tests.algorithms.test_pattern_language import LABELS, found
 from tests.marked import marked
@@ -24,7 +25,7 @@ def test_a_rule_pairs_the_fields_of_each_record_in_unseen_adverts():
     assert [{frozenset(own.fillers) for own in relations} for _, relations in suggested] == [
         suggesting.records_in(own, "flat") for own in asked
     ]
-    assert list(suggesting.tallies([rule], asked, "en")) == [(15, 0)]
+    assert list(suggesting.tallies([rule], asked, Texts(asked, "en"))) == [(15, 0)]
 
 
 def test_a_term_is_added_only_while_it_lowers_the_error():

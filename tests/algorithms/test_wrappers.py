@@ -111,11 +111,11 @@ def test_each_template_has_its_wrapper_and_a_stranger_is_flagged():
 
 def test_the_bound_falls_with_the_examples():
     [few], [many] = (learned([labelled(listing(range(count), cards))], []) for count in (3, 150))
-    hypotheses = sum(log(choice.tried) for field in many.fields for choice in field.choices)
+    hypotheses = log(max(field.choices[0].tried for field in many.fields))
 
     assert (few.error_bound, many.examples) == (1, 150)
-    assert many.examples_needed == ceil((hypotheses + log(10)) / 0.1)
-    assert many.error_bound == pytest.approx((hypotheses + log(10)) / 150)
+    assert many.examples_needed == ceil((hypotheses + log(30)) / 0.1)
+    assert many.error_bound == pytest.approx((hypotheses + log(30)) / 150)
 
 
 offsets = st.integers(0, 9)

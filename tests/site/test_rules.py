@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from annotate.models import Rule
 from extraction.document import Document
+from extraction.rules.whisk import is_held_out
 from tests.adverts import adverts
 from tests.site.conftest import Editor, downloaded, exported, import_documents, work
 from tests.site.test_undo import undo_from_message
@@ -34,7 +35,11 @@ def test_learned_rules_suggest_records_that_are_reviewed_and_exported(post, clie
     first, second = [own for own in editor.state()["suggestedRelations"] if own.get("isRecord")]
 
     assert records(editor) == [[7, 13], [20, 26]]
-    assert "<strong>100%</strong> right <small>of 18" in client.get(reverse("rules", args=[project.slug])).text
+    held_out = sum(len(own.relations) for own in adverts(12) if is_held_out(own))
+    assert (
+        f"<strong>100%</strong> right <small>of {held_out} held out"
+        in client.get(reverse("rules", args=[project.slug])).text
+    )
 
     editor.edit("rejectLink", **first)
     table = downloaded(client.get(reverse("export-records", args=[project.slug]), {"type": rule.type_id})).decode()

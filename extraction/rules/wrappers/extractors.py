@@ -1,6 +1,5 @@
 """The two ways to find a field's values: between delimiters, and along a path through the tree."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from extraction.rules.wrappers.pages import Node, Page, Range, Symbols
@@ -60,15 +59,22 @@ class Step(NamedTuple):
 Steps = tuple[Step, ...]  # from an element outwards
 
 
-def nodes_at(steps: Steps, scope: Scope) -> Iterator[Node]:
-    for node in scope.page.tagged(steps[0].tag, scope.node):
-        around: Node | None = node
-        for step in steps:
-            if not around or not step.takes(scope.page, around):
-                break
-            around = around.parent
+def nodes_at(steps: Steps, scope: Scope) -> list[Node]:
+    return [node for node, _ in _walks(steps, scope)]
+
+
+def _walks(steps: Steps, scope: Scope) -> list[tuple[Node, Node]]:
+    """Each from its first step's element to its last one's. Many paths begin alike, so the page keeps them."""
+    page = scope.page
+    if (found := page.walks.get(key := (steps, scope.node))) is None:
+        if len(steps) > 1:
+            reached = [(node, last.parent) for node, last in _walks(steps[:-1], scope) if last.parent]
+        elif steps[0] != (plain := Step(*steps[0][:2])):
+            reached = _walks((plain,), scope)
         else:
-            yield node
+            reached = [(own, own) for own in page.tagged(plain.tag, scope.node)]
+        found = page.walks[key] = [own for own in reached if steps[-1].takes(page, own[1])]
+    return found
 
 
 class Path(NamedTuple):

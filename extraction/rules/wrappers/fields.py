@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from extraction.rules.wrappers.extractors import Delimiters, Extractor, Path, Scope
@@ -78,18 +80,22 @@ def _best(lessons: Sequence[Lesson], others: Sequence[Scope], look: Look) -> Cho
         return None
     is_partial = any(own.judged != (own.scope.node.first, own.scope.node.end) for own in lessons)
 
-    def fit(scope: Scope, values: list[Range]) -> float:
+    @cache
+    def fit(scope: Scope, values: tuple[Range, ...]) -> float:
         alike = sum(look.fits(scope.page.text_of(own)) for own in values[:50]) / max(len(values[:50]), 1)
         return alike * (1 if is_partial or len(values) <= 2 * most + 4 else 0.5)
 
     for own in (own for own in trusts if errors[own] == least):
         if not all(set(lesson.values) <= set(own.values(lesson.scope)) for lesson in lessons):
             trusts[own] *= INEXACT
-    outputs, scores = dict[Extractor, list[list[Range]]](), dict[Extractor, float]()
-    for own in sorted(trusts, key=lambda own: -trusts[own]):
-        if errors[own] == least and trusts[own] >= CLOSE * max(scores.values(), default=0):
-            outputs[own] = [own.values(scope) for scope in others]
-            scores[own] = trusts[own] * (1 + sum(map(fit, others, outputs[own]))) / (1 + len(others))
+    outputs, scores, bar = dict[Extractor, list[tuple[Range, ...]]](), dict[Extractor, float](), 0.0
+    for own in sorted((own for own in trusts if errors[own] == least), key=lambda own: -trusts[own]):
+        score, outputs[own] = trusts[own], []
+        for scope in takewhile(lambda _: score >= bar, others):  # noqa: B023
+            outputs[own].append(values := tuple(own.values(scope)))
+            score -= trusts[own] * (1 - fit(scope, values)) / (1 + len(others))
+        if score >= bar:
+            scores[own], bar = score, max(bar, CLOSE * score)
     best, *rest = sorted(scores, key=lambda own: -scores[own])
     same = [best, *(own for own in rest if outputs[own] == outputs[best])]
     firsts = (next((own for own in same if isinstance(own, kind)), None) for kind in (Delimiters, Path))

@@ -40,6 +40,7 @@ class Page:
         self.document, self.root = document, Node("", frozenset(), None, 0, 0, 0)
         self.symbols, self._starts, self._ends, self.words = list[str](), list[int](), list[int](), list[int]()
         self.nodes, self._by_tag, self._read = [self.root], defaultdict[str, list[Node]](list), 0
+        self.walks: dict[object, list[tuple[Node, Node]]] = {}  # a cache for `extractors.py`
         stack = [(self.root, len(document.text), -1, "")]
         for start, end, depth, selector in document.elements:
             while stack[-1][2] >= max(depth, 0):
@@ -94,9 +95,10 @@ class Page:
 
     def find(self, symbols: Symbols, first: int, end: int) -> int:
         """Or -1."""
-        if not all(symbol in self._codes for symbol in symbols):
+        try:
+            return self._coded.find("".join(map(self._codes.__getitem__, symbols)), first, end)
+        except KeyError:
             return -1
-        return self._coded.find("".join(map(self._codes.__getitem__, symbols)), first, end)
 
     def tagged(self, tag: str, scope: Node) -> list[Node]:
         nodes = self._by_tag.get(tag, [])

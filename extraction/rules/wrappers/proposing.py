@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise, product, takewhile
+from itertools import groupby, islice, pairwise, product, takewhile
 from typing import NamedTuple
 
 from extraction.rules.wrappers.extractors import Delimiters, Extractor, Path, Scope, Step, Steps
 from extraction.rules.wrappers.pages import Node, Page, Range, Symbols
 
-LONGEST = 12  # symbols in a delimiter
+LONGEST, DEEPEST = 12, 10  # symbols in a delimiter; steps in a path
 NAMED_STEPS = 4  # nearest to a value, which may be told apart by their words or their place
 # A place among siblings shifts wherever a field is missing, and then gives a wrong value in place of none.
 NAMED, BY_WORDS, BY_DELIMITERS, BY_PLACE = 1.005, 0.97, 0.95, 0.6
@@ -30,7 +30,7 @@ def common_steps(nodes: Sequence[Node], scopes: Sequence[Node]) -> list[tuple[No
         is_within = all(own.parent and own.first >= scope.first for own, scope in zip(level, scopes, strict=True))
         return is_within and len({own.tag for own in level}) == 1
 
-    return list(takewhile(is_alike, zip(*(own.upwards() for own in nodes), strict=False)))
+    return list(islice(takewhile(is_alike, zip(*(own.upwards() for own in nodes), strict=False)), DEEPEST))
 
 
 def loosened(levels: list[tuple[Node, ...]]) -> Iterator[tuple[Steps, float]]:

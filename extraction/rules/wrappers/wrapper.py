@@ -26,9 +26,9 @@ class Field(NamedTuple):
         return sorted({value for own in self.choices for value in own.values(scope)})
 
     def disputed(self, scope: Scope) -> set[Range]:
-        """What a rival extractor finds or leaves out."""
-        rivals = ((set(own.values(scope)), rival) for own in self.choices for rival in own.rivals)
-        return {value for found, rival in rivals for value in found.symmetric_difference(rival.values(scope))}
+        """Where a rival extractor differs. One that finds nothing has only failed."""
+        pairs = ((set(own.values(scope)), rival.values(scope)) for own in self.choices for rival in own.rivals)
+        return {value for found, theirs in pairs if theirs for value in found.symmetric_difference(theirs)}
 
 
 class Reading(NamedTuple):
@@ -90,7 +90,7 @@ class Wrapper(NamedTuple):
 
     @property
     def examples_needed(self) -> int:
-        """Then any extractors that fit them all err on under `ERROR` of records, but for a chance of `RISK`."""
+        """Then each field's extractor errs on under `ERROR` of the records, but for a chance of `RISK`."""
         return ceil(self._complexity / ERROR)
 
     @property
@@ -99,7 +99,8 @@ class Wrapper(NamedTuple):
 
     @property
     def _complexity(self) -> float:
-        return sum(log(own.tried) for field in self.fields for own in field.choices) - log(RISK)
+        hypotheses = max(sum(log(own.tried) for own in field.choices) for field in self.fields)
+        return hypotheses - log(RISK / len(self.fields))
 
 
 def likeness(one: frozenset[object], other: frozenset[object]) -> float:

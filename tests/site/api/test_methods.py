@@ -7,7 +7,7 @@ from tests.site.test_wrappers import unlabelled
 
 def test_rules_and_methods(caller, project, owner):
     call = caller(owner)
-    import_documents(project, [*adverts(6)])
+    import_documents(project, [*adverts(12)])
     call("post", "rules/learn/")
     call("post", "model/methods/")
     work()
@@ -18,7 +18,7 @@ def test_rules_and_methods(caller, project, owner):
     assert rule["pattern"].startswith("{rooms=ROOMS: ")
     assert rule | {"is_enabled": False} in call("get", "rules/")
     assert call("get", "model/methods/")[0]["result"]["gain"] == 0
-    assert len(call("get", "records/?relation=flat").splitlines()) == 10
+    assert len(call("get", "records/?relation=flat").splitlines()) == 19
     assert (
         call("post", "term-tables/", {"file": SimpleUploadedFile("a.csv", b"loc,org\nA,B")}, as_form=True)["terms"] == 2
     )
