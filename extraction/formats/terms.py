@@ -57,7 +57,7 @@ def read_columns_of_terms(reading: Reading, labels: Iterable[str]) -> Iterator[L
                 if not is_long and any(map(str.isalnum, value)):
                     yield Listed(line, check_characters(value), label)
         if not is_found:
-            raise InputError("none of its columns or fields has a label's name")
+            raise InputError("it has no value in a column or field with a label's name")
     except InputError as error:
         raise InputError(f"{reading.source.name}: {error}.") from None
 

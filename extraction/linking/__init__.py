@@ -1,0 +1,1 @@
+"""From mentions to a database: entities, reference tables, coreference and values."""
