@@ -44,6 +44,7 @@ class Edit(Shape):
     isOn = serializers.BooleanField(default=True, help_text="For classify.")
     targets = _list("`[document, start, end]` of each occurrence, for apply.")
     places = _list("Suggestions to accept, for accept and finish. For settle, the marked spans that give way.")
+    links = _list("For finish: `{type, args}` of each suggested record to accept.")
     isModelRight = serializers.BooleanField(required=False, help_text="For settle, which decides a likely mistake.")
     isStray = serializers.BooleanField(required=False, help_text="For settle: the place is the marked span's.")
 
