@@ -1,0 +1,1 @@
+"""Decides which names, and which rows of tables, are one entity."""
