@@ -1,0 +1,106 @@
+"""Reads the mentions in order, and gives each to an earlier entity or to a new one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
+from math import exp
+from typing import NamedTuple
+
+from extraction.errors import InputError
+from extraction.linking.coreference.entities import Entity, Memory
+from extraction.linking.coreference.learning import Lesson
+from extraction.linking.coreference.phrases import Phrase
+from extraction.linking.coreference.said import Said
+from extraction.linking.coreference.signs import options
+from extraction.linking.coreference.variants import is_adjective_of
+
+Weights = Mapping[str, float]
+
+
+class Choice(NamedTuple):
+    phrase: Phrase
+    entity: Entity
+    probability: float | None  # None where it opens the entity, or follows another mention of a person's chain
+
+
+def choices(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator[Choice]:
+    """What is to be left alone has none."""
+    memory, chain_of, opened = Memory(), _chain_numbers(phrases, said), dict[int, Entity]()
+    members = defaultdict[int | None, list[Phrase]](list)
+    for phrase, number in chain_of.items():
+        members[number].append(phrase)
+    for phrase in phrases:
+        chain = chain_of.get(phrase)
+        if chain is None:
+            choice = _likeliest(phrase, memory.candidates(phrase), memory, weights)
+        elif len(members[chain]) == 1:
+            continue
+        elif chain in opened:
+            choice = Choice(phrase, opened[chain], None)
+        else:
+            # A person's chain joins an earlier entity as a whole, so its name decides, wherever that stands.
+            asked = fullest(members[chain]) or phrase
+            free = [
+                own for own in memory.candidates(asked) if own.chain is None and all(map(own.admits, members[chain]))
+            ]
+            choice = _likeliest(asked, free, memory, weights)._replace(phrase=phrase)
+            opened[chain], choice.entity.chain = choice.entity, chain
+            for member in members[chain]:
+                choice.entity.describe(member)
+        memory.add(phrase, choice.entity)
+        yield choice
+
+
+def lessons(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator[Lesson]:
+    """One for each mention that was spoken of. The others go where the weights send them, and teach nothing."""
+    memory, chain_of, opened = Memory(), _chain_numbers(phrases, said), dict[int, Entity]()
+    for phrase in phrases:
+        chain, entities = chain_of.get(phrase), memory.candidates(phrase)
+        if chain is None and not said.is_complete:
+            memory.add(phrase, _likeliest(phrase, entities, memory, weights).entity)
+            continue
+        own = None if chain is None else opened.get(chain)
+        # Unless it stands alone, the first mention of a chain may belong with any that nobody has spoken of.
+        is_open = chain is not None and own is None and not said.is_complete and len(said.chains[chain]) > 1
+        allowed = [own not in entities, *(other is own or (is_open and other.chain is None) for other in entities)]
+        if not all(allowed) and (own is None or own in entities or said.is_complete):
+            yield Lesson(options(phrase, entities, memory), allowed)
+        if own is None:
+            free = [other for other in entities if is_open and other.chain is None]
+            own = _likeliest(phrase, free, memory, weights).entity
+        if chain is not None:
+            opened[chain], own.chain = own, chain
+        memory.add(phrase, own)
+
+
+def fullest(phrases: Sequence[Phrase]) -> Phrase | None:
+    """The name of most words, and the first of those. "China" comes before "Chinese"."""
+    firsts = {phrase.name: phrase for phrase in reversed(phrases) if phrase.name}
+    ranked = sorted(
+        firsts,
+        key=lambda name: (
+            -sum(len(word) > 1 for word in name.core),
+            -len(name.core),
+            not name.is_company,
+            firsts[name].start,
+        ),
+    )[:10]
+    nouns = [name for name in ranked if not any(is_adjective_of(name, other) for other in ranked)]
+    return firsts[(nouns or ranked)[0]] if ranked else None
+
+
+def _likeliest(phrase: Phrase, entities: Sequence[Entity], memory: Memory, weights: Weights) -> Choice:
+    scores = [sum(map(weights.get, row, repeat(0.0))) for row in options(phrase, entities, memory)]
+    top = max(scores)
+    if scores[0] == top:
+        return Choice(phrase, Entity(phrase), None)
+    return Choice(phrase, entities[scores.index(top) - 1], 1 / sum(exp(score - top) for score in scores))
+
+
+def _chain_numbers(phrases: Sequence[Phrase], said: Said) -> dict[Phrase, int]:
+    numbers: dict[tuple[int, int], int] = {}
+    for number, chain in enumerate(said.chains):
+        for start, end in chain:
+            if numbers.setdefault((start, end), number) != number:
+                raise InputError(f"the mention from {start} to {end} is in two chains")
+    return {own: numbers[own.start, own.end] for own in phrases if (own.start, own.end) in numbers}

@@ -1,0 +1,53 @@
+"""Fits the weights of signs to a person's choices, near the prior."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from extraction.linking.coreference.signs import OF_LABELS, OF_WORDS
+
+# The variance of a weight about its prior.
+GENERAL, WORDS, LABELS = 0.5, 0.5, 16.0
+_NEGLIGIBLE = 0.02
+
+
+class Lesson(NamedTuple):
+    """One mention's options, and which of them agree with what was said."""
+
+    options: list[list[str]]
+    allowed: list[bool]
+
+
+def shifts_from(lessons: Sequence[Lesson], weights: Mapping[str, float]) -> dict[str, float]:
+    """What to add to the weights so that the allowed options together become likely."""
+    if not lessons:
+        return {}
+    columns: dict[str, int] = {}
+    rows = [row for lesson in lessons for row in lesson.options]
+    indices = [columns.setdefault(sign, len(columns)) for row in rows for sign in row]
+    signs = csr_array((np.ones(len(indices)), indices, np.cumsum([0, *map(len, rows)])))
+    sizes = [len(lesson.options) for lesson in lessons]
+    firsts = np.cumsum([0, *sizes[:-1]])
+    mask = np.where([own for lesson in lessons for own in lesson.allowed], 0, -np.inf)
+    before = signs @ np.array([weights.get(sign, 0.0) for sign in columns])
+    spread = np.sqrt([_variance(sign) for sign in columns])
+
+    def shares(scores: np.ndarray) -> tuple[float, np.ndarray]:
+        totals = np.logaddexp.reduceat(scores, firsts)
+        return totals.sum(), np.exp(scores - np.repeat(totals, sizes))
+
+    def loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = before + signs @ (spread * steps)
+        (free, expected), (bound, wanted) = shares(scores), shares(scores + mask)
+        return free - bound + steps @ steps / 2, spread * (signs.T @ (expected - wanted)) + steps
+
+    best = minimize(loss, np.zeros(len(columns)), jac=True, method="L-BFGS-B", options={"maxiter": 100})
+    shifts = zip(columns, (spread * best.x).tolist(), strict=True)
+    return {sign: round(shift, 3) for sign, shift in shifts if abs(shift) > _NEGLIGIBLE}
+
+
+def _variance(sign: str) -> float:
+    return WORDS if sign.startswith(OF_WORDS) else LABELS if sign.startswith(OF_LABELS) else GENERAL
