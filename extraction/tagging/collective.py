@@ -13,7 +13,7 @@ from extraction.tagging.examples import Examples
 from extraction.tagging.scheme import runs_of
 from extraction.text.tokens import LOWER, WORD, Batch
 
-SHORTEST_TEXT = 200  # characters; less has too few repeats to be worth a pass
+SHORTEST_TEXT = 400  # characters; less has too few repeats to be worth a pass
 SHORTEST_WORD = 4  # characters, in lower case
 FEWEST_ROWS = 3
 LONGEST_NAME = 8  # tokens. That a word stands in a longer span, such as a title, says little of its repeats.
@@ -45,6 +45,11 @@ def add_messages(batch: Batch, scores: Floats, transitions: Floats, agreement: F
     if not any(len(tokens) for tokens, _ in edges):
         return
     trust = (agreement[:, :, 0] + 4) / (agreement[:, :, 1] + 5)
+    # Only the texts that have an edge are solved twice.
+    owners = batch.text_of_tokens()
+    texts = np.unique(owners[np.concatenate([tokens for tokens, _ in edges])])
+    rows, bounds = np.flatnonzero(np.isin(owners, texts)), np.append(0, np.cumsum(np.diff(batch.first_tokens)[texts]))
+    edges = [(np.searchsorted(rows, tokens), groups) for tokens, groups in edges]
 
     def send(beliefs: list[Floats]) -> list[Floats]:
         inside, told = beliefs[0][:, 1::2] + beliefs[0][:, 2::2], np.zeros_like(beliefs[0])
@@ -52,7 +57,8 @@ def add_messages(batch: Batch, scores: Floats, transitions: Floats, agreement: F
             told[tokens, 1:] += _message(inside[tokens], groups, own).repeat(2, axis=1)
         return [told]
 
-    scores[:, : len(transitions)] += messages.passed([(scores, transitions)], batch.first_tokens, send, rounds=1)[0]
+    chains = [(scores[rows], transitions)]
+    scores[rows, : len(transitions)] += messages.passed(chains, bounds.astype(np.int32), send, rounds=1)[0]
 
 
 def _message(chances: Floats, groups: np.ndarray, trust: Floats) -> Floats:

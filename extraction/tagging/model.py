@@ -8,9 +8,14 @@ import numpy as np
 
 from extraction.batches import in_batches
 from extraction.document import Document, Span
+from extraction.errors import InputError
 from extraction.kernels import Floats
+from extraction.linking.tables.guide import Guide
+from extraction.linking.tables.shelf import Shelf
+from extraction.linking.tables.table import Table
 from extraction.nesting import Layers, layers_in
 from extraction.tagging import calibration
+from extraction.tagging.alternatives import Alternative, alternatives_of
 from extraction.tagging.calibration import Sign
 from extraction.tagging.crf import Crf
 from extraction.tagging.examples import Entry, Examples
@@ -38,6 +43,7 @@ class Model:
     names: Gazetteer
     terms: Gazetteer
     calibration: Floats
+    guide: Guide | None = None  # from people's tables
 
     def __post_init__(self) -> None:
         if self.calibration.shape != calibration.WITH_WORDS.shape:
@@ -73,12 +79,20 @@ class Model:
         batches = map(Batch.of, in_batches(texts, len, BATCH_CHARACTERS))
         return (self.opinion_of(batch).decode(batch) for batch in batches)
 
+    def alternatives(self, texts: Iterable[str], most: int = 5) -> Iterator[list[Alternative]]:
+        """Each text's best few segmentations, with their probabilities. The first is what `tag` suggests."""
+        if most < 1:
+            raise InputError("At least one segmentation must be asked for.")
+        batches = map(Batch.of, in_batches(texts, len, BATCH_CHARACTERS))
+        return (own for batch in batches for own in alternatives_of(self.opinion_of(batch), batch, most))
+
     def opinion_of(self, batch: Batch) -> Opinion:
         tagger, scheme = self.tagger, self.scheme
         general = tagger.general.scores(batch, tagger.scheme).argmax(axis=1).astype(np.int32)
         matches = np.vstack([self.names.find(batch, scheme, Sign.NAME), self.terms.find(batch, scheme, Sign.TERM)])
         layers = np.array([self.layers.get(label, 0) for label in scheme.labels], np.int32)
-        return Opinion(scheme, tagger.scores(batch), tagger.transitions, general, matches, self.calibration, layers)
+        opinion = Opinion(scheme, tagger.scores(batch), tagger.transitions, general, matches, self.calibration, layers)
+        return self.guide.applied_to(opinion, batch) if self.guide else opinion
 
     def updated(self, new: Sequence[Document], replayed: Sequence[Document] = ()) -> "Model":
         """From these weights. It has learned the `replayed` sheets before, and they keep it from forgetting."""
@@ -115,6 +129,7 @@ class Recipe:
     layers: Layers = field(default_factory=dict)  # that people have chosen; the rest follow from the spans
     entries: Sequence[Entry] = ()  # the terms, for a tagger that learns from their words
     raw: Sequence[Document] = ()  # unlabelled, for the HMM
+    tables: Sequence[Table] = ()
 
     @property
     def prior(self) -> Floats:
@@ -123,7 +138,16 @@ class Recipe:
         return calibration.WITH_ENCODER if self.encoders and self.tagger != "boundaries" else calibration.WITH_WORDS
 
     def trained_on(self, documents: Sequence[Document]) -> Model:
-        """With no span to learn from, it has only what the pretrained tagger and the terms give it."""
+        """With no span to learn from, it has only what the pretrained tagger, the terms and the tables give it."""
+        model = self._unguided(documents)
+        if not any(label for table in self.tables for label in table.labels):
+            return model
+        from extraction.linking.tables.weighing import guide_for  # here, as its optimiser is slow to import
+
+        guide = guide_for(Shelf.of(self.tables), documents, lambda part: self._unguided(part).opinion_of)
+        return replace(model, guide=guide)
+
+    def _unguided(self, documents: Sequence[Document]) -> Model:
         if not (has_spans := any(document.spans for document in documents)) and not self.hints:
             return Model(
                 Crf.untrained(self.encoders, self.kinds), Gazetteer.empty(), self.terms.judged_by(documents), self.prior

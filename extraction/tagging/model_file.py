@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from extraction.errors import InputError
+from extraction.linking.tables.guide import Guide
 from extraction.tagging.layered import Layered
 from extraction.tagging.model import Model
 from extraction.tagging.opinion import Opinion
@@ -51,7 +52,7 @@ def _flatten(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         yield name, len(value)
         for number, part in enumerate(value):
             yield from _flatten(part, f"{name}.{number}")
-    else:
+    elif value is not None:
         yield name, value
 
 
@@ -59,6 +60,8 @@ _hints = cache(get_type_hints)
 
 
 def _rebuild(kind: Any, arrays: Any, name: str = "") -> Any:
+    if kind == Guide | None:
+        return _rebuild(Guide, arrays, name) if f"{name}.weights" in arrays else None
     if kind in (Tagger, Tagger | Layered):
         kind = _KINDS[arrays[f"{name}.kind"].item()]
     if is_dataclass(kind) and isinstance(kind, type):

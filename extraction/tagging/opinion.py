@@ -34,7 +34,7 @@ class Opinion:
     def decode(self, batch: Batch) -> tuple[Found, Floats]:
         """The suggestions, and the evidence from which each has its probability."""
         if self.layers.any():
-            parts, rows = zip(*(own.decode(batch) for own in self._by_layer().values()), strict=True)
+            parts, rows = zip(*(own.decode(batch) for own in self.by_layer().values()), strict=True)
             found, order = Found.merged(parts)
             return found, np.vstack(rows)[order]
         tags = len(self.transitions)
@@ -61,7 +61,7 @@ class Opinion:
         """The suggestions that stand after a person's corrections, and those that follow from them."""
         layers = dict(zip(self.scheme.labels, self.layers.tolist(), strict=True))
         found = [
-            span for layer, own in self._by_layer().items() for span in own._around(in_layer(document, layers, layer))
+            span for layer, own in self.by_layer().items() for span in own._around(in_layer(document, layers, layer))
         ]
         before = {span.place: span for span in suggestions}
         elsewhere = {span.place for span in clear_of(document.rejected, found)}
@@ -72,7 +72,7 @@ class Opinion:
             or (span.probability or 0) >= (WORTH_ADDING if span.place in elsewhere else WORTH_REPLACING)
         ]
 
-    def _by_layer(self) -> dict[int, "Opinion"]:
+    def by_layer(self) -> dict[int, "Opinion"]:
         """Each with the other layers' tags ruled out."""
         parts = {}
         for layer in set(self.layers.tolist()) | {0}:

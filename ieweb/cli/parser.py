@@ -84,6 +84,8 @@ def build_parser() -> ArgumentParser:
     train.add_argument("--model", choices=methods.METHODS, default=methods.DEFAULT, help="default: %(default)s")
     terms = "a table or BibTeX file whose columns, named as the labels, become dictionaries"
     train.add_argument("--terms", metavar="FILE", action="append", default=[], help=terms)
+    table = "a reference table, workbook or BibTeX file; columns named as the labels guide the tagger"
+    train.add_argument("--table", metavar="FILE", action="append", default=[], help=table)
     encoders = "english, multilingual, a name on Hugging Face, a folder, or none; default: by the language"
     train.add_argument("--encoder", metavar="E", help=encoders)
 

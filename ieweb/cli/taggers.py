@@ -8,7 +8,9 @@ from extraction.document import Document
 from extraction.errors import InputError, NotEnoughLabels
 from extraction.formats.losses import Writing
 from extraction.formats.records import Reading
+from extraction.formats.reference import read_tables
 from extraction.formats.terms import read_columns_of_terms
+from extraction.linking.tables.table import Table, with_guesses
 from extraction.scoring import held_out
 from extraction.tagging import model_file, reading
 from extraction.tagging.gazetteer import Gazetteer
@@ -26,16 +28,33 @@ def train(options: Namespace, inputs: Inputs) -> None:
     documents = inputs.documents(options.files)
     if not (labels := sorted({span.label for document in documents for span in document.spans})):
         raise NotEnoughLabels
+    tables = _tables(options.table, labels, inputs)
     encoders = chosen_encoders(options, documents) if options.encoder or METHODS[options.model].takes_encoders else ()
     encoders = encoders_for(options.model, encoders)
     shown(vectors.read(encoders, reading.to_learn(documents) if encoders else []))
     readings = (Reading(inputs.source(name), inputs.options, inputs.notes) for name in options.terms)
     entries = list(dict.fromkeys(own[1:] for file in readings for own in read_columns_of_terms(file, labels)))
-    recipe = Recipe(options.model, encoders, kinds_of(labels), Gazetteer.listed(entries), entries=entries)
+    recipe = Recipe(
+        options.model, encoders, kinds_of(labels), Gazetteer.listed(entries), entries=entries, tables=tables
+    )
     model = held_out.train(documents, recipe)
     with output(options.output) as file:
         file.write(model_file.to_bytes(model))
     say(f"Trained on {len(documents):,} documents, with the labels {', '.join(model.scheme.labels)}.")
+
+
+def _tables(names: list[str], labels: list[str], inputs: Inputs) -> list[Table]:
+    read = [own for name in names for own in read_tables(Reading(inputs.source(name), inputs.options, inputs.notes))]
+    if len({own.name for own in read}) < len(read):
+        raise InputError("Two tables have the same name; rename a file or a sheet.")
+    tables = [with_guesses(own, labels, read) for own in read]
+    if tables and not any(label for own in tables for label in own.labels):
+        raise InputError(f"No table has a column with a label's name. The labels are {', '.join(labels)}.")
+    for table in tables:
+        meanings = zip(table.columns, table.labels, table.references, strict=True)
+        used = [f"{column} as {label or f'ids in {other}'}" for column, label, other in meanings if label or other]
+        say(f"The table {table.name} has {len(table.rows):,} rows, and gives {', '.join(used) or 'nothing'}.")
+    return tables
 
 
 def fetch(options: Namespace, inputs: Inputs) -> None:
