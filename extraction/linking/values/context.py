@@ -89,7 +89,7 @@ class Context:
         return self._nearest(options, self.today, pointer, self.tense(found)) or f"XXXX-{part}"
 
     def in_some_week(self, weekday: int, found: Match[str]) -> Readings:
-        """With no tense to go by, as in other languages, it is the one before today or the one after."""
+        """With no tense to go by, it is the one before today or the one after."""
         pointer, unknown = self._pointer(found), (f"XXXX-WXX-{weekday}",)
         if not self.today or pointer == "that":
             return unknown
@@ -99,10 +99,8 @@ class Context:
             return (last if pointer == "past" else following,)
         if not ahead:
             return (self.today.isoformat(),)
-        if not self.conventions.is_english:
-            return last, following
-        tense = self.tense(found)
-        return (following if tense > 0 or (pointer == "this" and not tense) else last,)
+        tense = self.tense(found) or int(pointer == "this")
+        return {-1: (last,), 0: (last, following), 1: (following,)}[tense]
 
     def full_year(self, digits: str) -> int:
         """Two digits stand for a year up to 20 after the document's, or else for one from 1950 to 2049."""

@@ -27,7 +27,7 @@ _ENGLISH_NAMES = {
     "JPY": "yen",
     "CNY": "yuan,renminbi",
     "DEM": "deutsche marks",
-    "": "pesos,francs,rupees,crowns,kronor,kroner,dinars,lira,lire,shillings,pounds",  # of many countries
+    "": "peso,pesos,franc,francs,rupee,rupees,crowns,kronor,kroner,dinars,lira,lire,shillings",  # of many countries
 }
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "tn": 10**12}
 

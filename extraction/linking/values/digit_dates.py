@@ -10,7 +10,7 @@ from extraction.linking.values.value import days_of
 _CLOCK = r"t(?P<clock>(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d)?)(?:\.\d+)?(?:z|[-+]\d\d(?::?\d\d)?)?"
 _DATE = re.compile(
     r"(?=\d)(?<!\w)(?<!\d[-/.,])(?:"
-    rf"(?P<a>{YEAR}|\d\d?)(?P<mark>[-/]|\. ?)(?P<b>\d\d?)(?P=mark)(?P<c>{YEAR}|\d\d?)(?:{_CLOCK})?"
+    rf"(?P<a>{YEAR}|\d\d?)(?P<mark>-|\u200f?/|\. ?)(?P<b>\d\d?)(?P=mark)(?P<c>{YEAR}|\d\d?)(?:{_CLOCK})?"
     rf"|(?P<year>{YEAR})-(?P<part>0[1-9]|1[0-2]|w[0-5]\d|q[1-4])|(?P<month>0[1-9]|1[0-2])/(?P<of>{YEAR})"
     r")(?!\w|[/.]\d|-\d(?!\d?[/.]))",
     re.ASCII,
@@ -22,7 +22,8 @@ def digit_dates(context: Context) -> Iterator[tuple[int, int, Readings]]:
     fitting: dict[tuple[str, int, int], set[str]] = {}  # the orders that suit every date of a shape
     for found in _DATE.finditer(context.text):
         if not found["mark"]:
-            yield *found.span(), _part_of_year(found)
+            if days_of((parts := _part_of_year(found))[0]):
+                yield *found.span(), parts
         elif readings := _by_order(found, context):
             shape = found["mark"], len(found["a"]) // 4, len(found["c"]) // 4
             fitting[shape] = fitting.get(shape, set(readings)) & readings.keys()
@@ -47,7 +48,7 @@ def _by_order(found: re.Match[str], context: Context) -> dict[str, str]:
     has_full_year = max(map(len, written)) == 4
     if "." in found["mark"] and not has_full_year:
         may_be_version = min(map(len, written)) == 1 and context.conventions.numerals.decimal != ","
-        if may_be_version or found["mark"] != ".":
+        if may_be_version if found["mark"] == "." else context.conventions.order != "ymd":
             return {}
     for order in ("dmy", "mdy", "ymd"):
         year, month, day = (written[order.index(part)] for part in "ymd")

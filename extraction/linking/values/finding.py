@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from extraction.document import check_offsets
-from extraction.linking.values import english, lengths
+from extraction.linking.values import lengths, periods, pointers
 from extraction.linking.values.amounts import amounts_in
-from extraction.linking.values.context import Context
+from extraction.linking.values.context import Context, Readings
 from extraction.linking.values.conventions import Conventions, conventions_of
 from extraction.linking.values.digit_dates import digit_dates
 from extraction.linking.values.joining import Expression, joined, may_take_year, widened, with_year_of
@@ -18,9 +18,10 @@ from extraction.linking.values.rules import Grammar, Part, Rule
 from extraction.linking.values.spelling import folded
 from extraction.linking.values.value import Value, days_of
 
-_DATE_KEYS = ("date", "published", "publisheddate", "publishedat", "datepublished", "publicationdate", "pubdate")
-_DATE_KEYS += ("dcdate", "issued", "sent", "posted", "created", "createdat", "datecreated", "creationdate")
-_DATE_KEYS += ("datetime", "timestamp")
+_DATE_KEYS = (  # the most telling first, and without punctuation
+    *("date", "published", "publisheddate", "publishedat", "datepublished", "publicationdate", "pubdate", "dcdate"),
+    *("issued", "sent", "posted", "created", "createdat", "datecreated", "creationdate", "datetime", "timestamp"),
+)
 _LONGEST_DATE = 100
 
 
@@ -67,26 +68,27 @@ def value_of(text: str, language: str = "en", today: date | None = None) -> Valu
 
 def date_of(meta: Mapping[str, Any], language: str = "en") -> date | None:
     """The document's own day, in its own time zone. None if it is ambiguous, or only a month or a year."""
-    named = {
-        re.sub(r"[\W_]", "", key.lower()): str(value) for key, value in meta.items() if isinstance(value, str | date)
-    }
-    for written in filter(None, map(named.get, _DATE_KEYS)):
-        written = re.sub(r"^(?:D:)?([12]\d{3})(\d\d)(\d\d)(?=$|T|\d{6}\b)", r"\1-\2-\3 ", written.strip())
-        # Programs write English dates whatever the text's language.
-        for own in dict.fromkeys((language, "und")):
-            for value in values_in(written[:_LONGEST_DATE], own):
-                if value.kind in ("date", "time"):
-                    days = {days_of(reading) for reading in value.readings or (value.value,)}
-                    if len(days) > 1:
-                        return None
-                    if (only := days.pop()) and only[0] == only[1]:
-                        return only[0]
+    named = {re.sub(r"[\W_]", "", key.lower()): value for key, value in meta.items()}
+    for value in map(named.get, _DATE_KEYS):
+        if isinstance(value, str | int | date) and (readings := _stamp(str(value), language)):
+            days = days_of(readings[0])
+            return days[0] if days and all(days_of(own) == (days[0], days[0]) for own in readings) else None
     return None
+
+
+def _stamp(written: str, language: str) -> Readings:
+    """Its fullest date. Programs write English dates whatever the text's language."""
+    written = re.sub(
+        r"^(?:D:)?([12]\d{3})(\d\d)(\d\d)(?=$|T|\d{6}(?!\d))", r"\1-\2-\3 ", written.strip()[:_LONGEST_DATE]
+    )
+    values = (value for own in (language, "und") for value in values_in(written, own) if value.kind in ("date", "time"))
+    dates = (own.readings or (own.value,) for own in values)
+    return max(dates, key=lambda own: sum(map(str.isdigit, own[0].partition("T")[0])), default=())
 
 
 @lru_cache(maxsize=32)
 def _grammar(conventions: Conventions) -> Grammar:
-    relative = (*english.RULES, *lengths.RULES) if conventions.is_english else ()
+    relative = (*pointers.RULES, *periods.RULES, *lengths.RULES) if conventions.is_english else ()
     return Grammar([*plain_rules(conventions), *relative], conventions.is_spaced)
 
 

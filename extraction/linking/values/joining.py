@@ -4,6 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from extraction.linking.values.context import Readings
+from extraction.linking.values.plain_dates import possible
 from extraction.linking.values.rules import Part
 from extraction.linking.values.spelling import before, compiled
 from extraction.linking.values.value import Value, days_of
@@ -60,13 +61,15 @@ def joined(first: Expression, second: Expression, text: str) -> Expression | Non
         return None
     for own, other in (first, second), (second, first):
         is_time = own.part in (Part.CLOCK, Part.TIME_OF_DAY)
-        if _is_day(other) and (is_time or (own.part is Part.WEEKDAY and other.part is not Part.WEEKDAY)):
+        if _is_day(other) and (is_time or (own.part is Part.WEEKDAY and other.part in (Part.WHOLE, Part.YEARLESS))):
             times = dict.fromkeys("".join(reading.partition("T")[1:]) for reading in own.readings)
             readings = tuple(map("".join, product(other.readings, times)))
             return Expression(first.start, second.end, readings, other.part)
         is_year = all(len(year) == 4 and year[0] != "P" for year in other.readings) and other.part is Part.WHOLE
         if own.part is Part.YEARLESS and is_year and (own is first or gap[0].strip() in ("", "'s")):
-            return Expression(first.start, second.end, tuple(year + own.readings[0][4:] for year in other.readings))
+            return Expression(
+                first.start, second.end, tuple(possible(year + own.readings[0][4:]) for year in other.readings)
+            )
     return None
 
 

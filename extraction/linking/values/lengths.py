@@ -16,7 +16,9 @@ _LENGTHS |= {"night": ("P{}D", 1), "week": ("P{}W", 1), "fortnight": ("P{}W", 2)
 _LENGTHS |= {"quarter": ("P{}M", 3), "year": ("P{}Y", 1), "decade": ("P{}Y", 10), "century": ("P{}Y", 100)}
 _HALVES = {"year": "6M", "day": "T12H", "hour": "30M", "minute": "30S"}
 _PLURALS = {"centuries" if unit == "century" else f"{unit}s": unit for unit in _LENGTHS}
-_UNITS = {unit: unit for unit in _LENGTHS} | _PLURALS | {"hrs": "hour", "mins": "minute", "yrs": "year"}
+_UNITS = (
+    {unit: unit for unit in _LENGTHS} | _PLURALS | {"hrs": "hour", "mins": "minute", "mths": "month", "yrs": "year"}
+)
 _HOW_OFTEN = {"hourly": "PT1H", "daily": "P1D", "nightly": "P1D", "weekly": "P1W", "fortnightly": "P2W"}
 _HOW_OFTEN |= {"monthly": "P1M", "quarterly": "P3M", "yearly": "P1Y", "annually": "P1Y"}
 

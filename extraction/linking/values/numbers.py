@@ -8,7 +8,7 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
-from extraction.linking.values.spelling import EDGE, compiled, either, spaced
+from extraction.linking.values.spelling import EDGE, before, compiled, either, spaced
 
 _ONES = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -26,6 +26,7 @@ IN_WORDS = (
     rf"(?:~{_SCALE}(?: (?:and (?![a-z-]+ (?:hundred|{_SCALE})))?{_BELOW_1000})?){{0,4}}\b"
 )
 _FRACTION = r"(?:(?P<whole>\d{1,3})[-\x20])?(?P<over>[1-9]\d?)/(?P<under>[2348]|16|32|64)(?![\d/])"
+_MINUS = re.compile(r"(?<!\w)-\Z")
 _MOST_DIGITS = 24
 
 
@@ -100,4 +101,11 @@ def from_words(words: str) -> Decimal:
     return total + group
 
 
-ENGLISH = Numerals(".", ",", SCALES)
+_ENGLISH = Numerals(".", ",", SCALES)
+
+
+def numbers_in(text: str) -> Iterator[float]:
+    """All that a folded English text has in digits, even inside a word or a date."""
+    for start, end, readings, *_ in _ENGLISH.numbers(text):
+        sign = -1 if before(_MINUS, text, start, 1) else 1
+        yield from (sign * float(own) for own in readings or re.findall(r"\d+", text[start:end]))

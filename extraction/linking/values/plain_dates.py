@@ -38,16 +38,22 @@ _NAME_BEFORE, _NAME_AFTER = re.compile(r"\b[A-Z][a-z]+\.? \Z"), re.compile(r" [A
 
 def plain_rules(conventions: Conventions) -> Iterator[Rule]:
     months, has_english_names = conventions.months, "january" in conventions.months
+    day, month, year = f"(?P<day>{_DAY})", f"(?P<month>{either(months)})", f"(?P<year>{YEAR})"
+    # The days of a range share their month and year: "3-5 April 1998", "April 3-5, 1998".
+    yield Rule(rf"{day}(?=\.? ?- ?{_DAY}\.? (?:de )?{month}\.?,? (?:de )?{year}\b)", _date)
+    if has_english_names:
+        yield Rule(rf"{month}\.? {day}(?= ?- ?{_DAY},? {year}\b)", _date, months)
+        yield Rule(rf"(?<=\d-){day},? {year}", _last_day)
     layouts = [*conventions.layouts, *_COMMON_LAYOUTS, *(_ENGLISH_LAYOUTS if has_english_names else ())]
     for pattern in dict.fromkeys(_pattern(layout, conventions) for layout in layouts if layout.strip("y. ")):
         keywords = months if "<month>" in pattern and conventions.is_spaced else ()
         yield Rule(pattern, _date, keywords, Part.WHOLE if "<year>" in pattern else Part.YEARLESS)
-    month = f"(?P<month>{either(months)})"
-    yield Rule(rf"(?P<day>{_DAY})(?P<mark>[-/]?){month}(?P=mark)(?P<year>{YEAR}|\d\d){ENDED}", _date, months)
+    yield Rule(rf"{day}(?P<mark>[-/]?){month}(?P=mark)(?P<year>{YEAR}|\d\d){ENDED}", _date, months)
+    yield Rule(rf"{day} {month} (?P<year>[04-9]\d){ENDED}(?! [a-z])", _date, months)
     names = [name for name in months if name not in conventions.abbreviations or not conventions.is_spaced]
     yield Rule(f"(?P<month>{either(names)})", _month, names, Part.YEARLESS)
     yield Rule(either(conventions.weekdays), _weekday, conventions.weekdays, Part.WEEKDAY)
-    yield Rule(rf"{ALONE}{YEAR}(?![.,:]\d| ?%)(?:[-/]\d\d(?![-/.]?\d))?", _year)
+    yield Rule(rf"{ALONE}{YEAR}(?![.,:]\d| ?%)(?:[-/]\d\d(?![-/.]?\d)|[a-d](?=[).,;]|$))?", _year)
     half = rf"{either(conventions.half_days)}(?:(?<=\.m)\.)?"
     lead = "" if conventions.is_spaced else f"(?:(?P<lead>{half}) ?)?"
     minutes = rf"(?:[:h]|\.(?=\d\d ?{half}))(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?"
@@ -89,8 +95,18 @@ def _date(found: re.Match[str], context: Context) -> str | None:
     rest = "-".join(f"{own:02}" for own in (month, ORDINALS.get(day) or int(day or 0)) if own)
     if not year:
         return context.in_some_year(rest, found) if days_of(f"2020-{rest}") else None
-    value = f"{context.full_year(year)}-{rest}".rstrip("-")
-    return value if days_of(value) else f"{value[:7]}-XX"
+    return possible(f"{context.full_year(year)}-{rest}".rstrip("-"))
+
+
+def _last_day(found: re.Match[str], context: Context) -> str | None:
+    first = context.latest[0] if context.latest else ""
+    is_range = len(first) == 10 and first.startswith(found["year"]) and first[8:] < found["day"].zfill(2)
+    return possible(first[:8] + found["day"].zfill(2)) if is_range else None
+
+
+def possible(value: str) -> str:
+    """Of a day that its month does not have, only the month is known."""
+    return value if "X" in value or days_of(value) else f"{value[:7]}-XX"
 
 
 def _month(found: re.Match[str], context: Context) -> str | None:

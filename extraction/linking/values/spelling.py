@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import groupby
 
 EDGE = r"(?!(?<=\w)\w)"  # not inside a word; under re.ASCII that holds between any two Chinese characters
 
 _BLANK_LINE = re.compile(r"\n[ \r]*\n")
-_UNUSUAL = re.compile(r"(?![0-9])\d|[\xa0\u2009\u202f‐-–−’ı٪-٬！-～￥]")
-_USUAL = dict(zip("‐‑‒–−’ı٪٫٬", "-----'i%.,", strict=True))
+_UNUSUAL = re.compile(r"(?![0-9])\d|[\xa0\u2009\u202f‐-–−’ı،٪-٬！-～￥]")
+_USUAL = dict(zip("‐‑‒–−’ı،٪٫٬", "-----'i,%.,", strict=True))
 
 
 def folded(text: str) -> str:
@@ -26,8 +27,12 @@ def _usual(found: re.Match[str]) -> str:
 
 def either(names: Iterable[str]) -> str:
     """A pattern for the longest of them."""
-    ordered = sorted(set(names), key=lambda name: (-len(name), name))
-    return "(?:" + ("|".join(re.escape(name).replace("\\ ", " ") for name in ordered) or "(?!)") + ")"
+    ordered = sorted(set(names), key=lambda name: (name[0], -len(name), name))
+    branches = (  # by first letter, which spares trying most of them
+        f"{re.escape(first)}(?:{'|'.join(re.escape(name[1:]) for name in own)})"
+        for first, own in groupby(ordered, key=lambda name: name[0])
+    )
+    return "(?:" + ("|".join(branches).replace("\\ ", " ") or "(?!)") + ")"
 
 
 def compiled(pattern: str, is_spaced: bool = True) -> re.Pattern[str]:

@@ -73,7 +73,7 @@ def checked(kind: str, typed: str) -> tuple[str, str]:
 def _exists(value: str) -> bool:
     """Unknown parts are filled from a year that has 366 days and 53 weeks."""
     year, dash, rest = value.partition("-")
-    return days_of(("2020" if "X" in year else year) + dash + re.sub("^XX", "01", rest)) is not None
+    return days_of(("2020" if "X" in year else year) + dash + re.sub("XX(?=-[\\dW])", "01", rest)) is not None
 
 
 def plain(number: Decimal) -> str:

@@ -1,12 +1,12 @@
-"""English expressions that point at a time: "last week", "the day after that", "the third quarter", "the 1990s"."""
+"""English expressions that point at a time: "last week", "the day after that", "tonight"."""
 
 import re
 
 from extraction.linking.values.context import UNKNOWN, Context, Readings
-from extraction.linking.values.numbers import BELOW_100, SMALL_NUMBERS, from_words
-from extraction.linking.values.plain_dates import ORDINALS, YEAR, ZONE, clock_readings
+from extraction.linking.values.numbers import BELOW_100, from_words
+from extraction.linking.values.plain_dates import ZONE, clock_readings
 from extraction.linking.values.rules import Part, Rule
-from extraction.linking.values.spelling import before, compiled, either, spaced
+from extraction.linking.values.spelling import compiled, either, spaced
 from extraction.linking.values.value import days_of
 
 _DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}
@@ -14,10 +14,6 @@ _STEPS = {"this": 0, "current": 0, "last": -1, "this past": -1, "next": 1, "comi
 _STEPS_IN_TEXT = {"that": 0, "same": 0, "previous": -1, "preceding": -1, "prior": -1, "following": 1}
 _PARTS_OF_DAY = {"morning": "TMO", "afternoon": "TAF", "evening": "TEV", "night": "TNI"}
 _HOURS = {"noon": "T12:00", "midday": "T12:00", "midnight": "T24:00"}
-_SEASONS = {"spring": "SP", "summer": "SU", "autumn": "FA", "fall": "FA", "winter": "WI"}
-_HOLIDAYS = {"christmas": "12-25", "christmas day": "12-25", "christmas eve": "12-24", "halloween": "10-31"}
-_HOLIDAYS |= {"new year's day": "01-01", "new year's eve": "12-31", "valentine's day": "02-14"}
-_DECADES = {f"{word[:-1]}ies": number for word, number in SMALL_NUMBERS.items() if number >= 20}
 _VAGUE = dict.fromkeys(("now", "currently", "nowadays", "these days", "at present"), "PRESENT_REF")
 _VAGUE |= dict.fromkeys(("recently", "the past"), "PAST_REF")
 _VAGUE |= dict.fromkeys(("the future", "the near future"), "FUTURE_REF")
@@ -25,20 +21,8 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _WEEKDAYS_PLURAL = tuple(f"{day}s" for day in _WEEKDAYS)
 
 _UNIT, _PART_OF_DAY = f"(?P<unit>{either(UNKNOWN)})", f"(?P<part>{either(_PARTS_OF_DAY)})"
-_NTH = rf"(?P<nth>{either(ORDINALS)}|\d\d?(?:st|nd|rd|th))"
 _WEEKDAY = f"(?P<weekday>{either(_WEEKDAYS)})"
-_SEASONAL = compiled(
-    r"\b(?:(?:last|next|this|past|that|coming|early|late|(?:in|during|by|until|since)(?: the)?) |mid~)\Z"
-)
-_OF_YEAR = compiled(rf"(?: of)? {YEAR}\b")
 _OF = compiled(r" (?:of|in)\b")
-_OF_SOME_YEAR = compiled(r"(?: of)? (?:the|this|last|next|fiscal) (?:year|\d)")
-_NTH_FOLLOWS = compiled(rf" {_NTH}\b")
-_EVERY = ("every", "each")
-
-
-def _ordinal(found: re.Match[str]) -> int:
-    return ORDINALS.get(found["nth"]) or int(found["nth"][:-2])
 
 
 def _day(found: re.Match[str], context: Context) -> str:
@@ -46,7 +30,7 @@ def _day(found: re.Match[str], context: Context) -> str:
 
 
 def _stepped(found: re.Match[str], context: Context) -> str | Readings | None:
-    """ "Next year" counts from the document's date, and "the next year" from the last date in the text."""
+    """Where "next year" counts from the document's date, "the next year" counts from the last date in the text."""
     word, unit = spaced(found["step"]), found["unit"]
     part = _PARTS_OF_DAY.get(unit, "")
     unit = "day" if part else unit
@@ -83,63 +67,17 @@ def _weekday_of_week(found: re.Match[str], context: Context) -> str:
     return days[0].isoformat() if (days := days_of(value)) else value
 
 
-def _quarter(found: re.Match[str], context: Context) -> str | None:
-    letter, most = ("H", 2) if found["unit"] == "half" else ("Q", 4)
-    number = most if found["last"] else int(found["digit"] or _ordinal(found))
-    is_dated = _OF_YEAR.match(context.text, found.end()) or _OF_SOME_YEAR.match(context.text, found.end())
-    if number > most or ((letter == "H" or found["last"]) and not is_dated):  # halves are mostly those of a game
-        return None
-    return context.in_some_year(f"{letter}{number}", found)
-
-
-def _reported_quarter(found: re.Match[str], context: Context) -> str | None:
-    if _OF.match(context.text, found.end()) or (found["unit"] == "period" and not context.quarter):
-        return None
-    return context.quarter or context.from_today("quarter", -1)
-
-
-def _year_before(found: re.Match[str], context: Context) -> str:
-    is_quarter = context.quarter and not _NTH_FOLLOWS.match(context.text, found.end())
-    return context.year_before_quarter() if is_quarter else context.from_today("year", -1)
-
-
-def _season(found: re.Match[str], context: Context) -> str | None:
-    """A spring or a fall needs a sign that it is a season."""
-    is_timely = before(_SEASONAL, context.text, found.start()) or _OF_YEAR.match(context.text, found.end())
-    if not is_timely or (
-        found[0] == "fall" and _OF.match(context.text, found.end()) and not _OF_YEAR.match(context.text, found.end())
-    ):
-        return None
-    return context.in_some_year(_SEASONS[found[0]], found)
-
-
-def _decade(found: re.Match[str], context: Context) -> str:
-    digits = found["digits"] or found["short"] or str(_DECADES[found["word"]])
-    year = context.full_year(digits)
-    return str(year - 100 * (len(digits) == 2 and year > (context.today.year if context.today else 2019)))[:3]
-
-
-def _spoken_year(found: re.Match[str], context: Context) -> str | None:
-    year = 100 * SMALL_NUMBERS[found["century"]] + int(from_words(found["rest"]))
-    return str(year) if year % 100 >= 10 else None
-
-
 def _o_clock(found: re.Match[str], context: Context) -> Readings | None:
     hour = int(found["hour"]) if found["hour"].isdigit() else int(from_words(found["hour"]))
     half = found["half"] or found["part"]
     return clock_readings(hour, "00", half and ("am" if half in ("a", "morning") else "pm")) if hour <= 12 else None
 
 
-def _recurring_day(found: re.Match[str], context: Context) -> str:
+def _recurring_day(found: re.Match[str], context: Context) -> str | None:
+    if not found["weekday"] and not found["part"]:
+        return None
     day = f"XXXX-WXX-{_WEEKDAYS.index(found['weekday']) + 1}" if found["weekday"] else UNKNOWN["day"]
     return day + _PARTS_OF_DAY.get(found["part"], "")
-
-
-def _recurring_part(found: re.Match[str], context: Context) -> str | None:
-    month = context.conventions.months.get(found["name"])
-    if month and context.original[found.start("name")].isupper():
-        return f"XXXX-{month:02}"
-    return f"XXXX-{_SEASONS[found['name']]}" if found["name"] in _SEASONS else None
 
 
 RULES = (
@@ -165,30 +103,6 @@ RULES = (
     ),
     Rule("the weekend", _weekend, ["weekend"]),
     Rule(rf"{_WEEKDAY} (?:of )?(?P<step>last|this|next) week", _weekday_of_week, ["week"]),
-    Rule(
-        rf"(?:(?:{_NTH}|(?P<last>(?<=the\s)last|final))~(?:fiscal )?(?P<unit>quarter|qtr|half)|q(?P<digit>[1-4]))",
-        _quarter,
-        ("quarter", "qtr", "half", "q"),
-        Part.YEARLESS,
-    ),
-    Rule("the (?:latest )?(?P<unit>quarter|(?<=latest.)period)", _reported_quarter, ("quarter", "period")),
-    Rule("year-(?:ago|earlier)(?: (?:quarter|period))?", _year_before, ["year"]),
-    Rule(either(_SEASONS), _season, _SEASONS, Part.YEARLESS),
-    Rule(
-        either(_HOLIDAYS),
-        lambda found, context: context.in_some_year(_HOLIDAYS[spaced(found[0])], found),
-        ("christmas", "halloween", "year", "valentine"),
-        Part.YEARLESS,
-    ),
-    Rule(
-        r"(?P<digits>[12]\d\d0)'?s|(?:'|(?<=the\s))(?P<short>\d0)'?s"
-        rf"|the (?:early |late |mid~)?(?P<word>{either(_DECADES)})",
-        _decade,
-        ["s", *_DECADES],
-    ),
-    Rule(f"{_NTH}~century(?! b\\.?c)", lambda found, _: f"{max(_ordinal(found) - 1, 0):02}", ["century"]),
-    Rule(rf"(?P<century>nineteen|eighteen) (?P<rest>{BELOW_100})", _spoken_year, ("nineteen", "eighteen")),
-    Rule(rf"(?<=year\s)two thousand(?: and {BELOW_100})?", lambda found, _: str(from_words(found[0])), ["thousand"]),
     Rule(rf"(?:12 )?(?P<hour>{either(_HOURS)}){ZONE}", lambda found, _: _HOURS[found["hour"]], _HOURS, Part.CLOCK),
     Rule(
         rf"(?P<hour>\d\d?|{BELOW_100}) (?:o'clock(?: (?:in the|at) {_PART_OF_DAY})?|(?P<half>[ap])\.m\.?)",
@@ -197,16 +111,13 @@ RULES = (
         Part.CLOCK,
     ),
     Rule(_PART_OF_DAY, lambda found, _: _PARTS_OF_DAY[found[0]], _PARTS_OF_DAY, Part.TIME_OF_DAY),
-    Rule(
-        rf"(?:every|each)(?= )(?: {_WEEKDAY})?(?: {_PART_OF_DAY})?(?<!every)(?<!each)", _recurring_day, _EVERY, Part.SET
-    ),
+    Rule(rf"(?:every|each)(?: {_WEEKDAY})?(?: {_PART_OF_DAY})?", _recurring_day, ("every", "each"), Part.SET),
     Rule(
         rf"{_WEEKDAY}(?: {_PART_OF_DAY})?s",
         _recurring_day,
         [*_WEEKDAYS_PLURAL, *(f"{own}s" for own in _PARTS_OF_DAY)],
         Part.SET,
     ),
-    Rule("(?:every|each) (?P<name>[a-z]+)", _recurring_part, _EVERY, Part.SET),
     Rule(
         f"(?!the past (?!and|but|when|the)\\w){either(_VAGUE)}",
         lambda found, _: _VAGUE[spaced(found[0])],
