@@ -12,9 +12,9 @@ from extraction.linking.coreference.learning import Lesson
 from extraction.linking.coreference.phrases import Phrase
 from extraction.linking.coreference.said import Said
 from extraction.linking.coreference.signs import options
-from extraction.linking.coreference.variants import is_adjective_of
 
 Weights = Mapping[str, float]
+KEPT = 10  # mentions that hold the prior in place, for each that was spoken of
 
 
 class Choice(NamedTuple):
@@ -52,12 +52,21 @@ def choices(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator
 
 
 def lessons(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator[Lesson]:
-    """One for each mention that was spoken of. The others go where the weights send them, and teach nothing."""
+    """One for each mention that was spoken of.
+
+    People correct what is unusual, so a few of the others are to stay as they are, or the unusual would become the rule.
+    """
     memory, chain_of, opened = Memory(), _chain_numbers(phrases, said), dict[int, Entity]()
-    for phrase in phrases:
+    stride = max(len(phrases) // (KEPT * len(chain_of) or 1), 1)
+    for number, phrase in enumerate(phrases):
         chain, entities = chain_of.get(phrase), memory.candidates(phrase)
         if chain is None and not said.is_complete:
-            memory.add(phrase, _likeliest(phrase, entities, memory, weights).entity)
+            entity = _likeliest(phrase, entities, memory, weights).entity
+            if number % stride == 0:
+                yield Lesson.to_keep(
+                    options(phrase, entities, memory), entities.index(entity) + 1 if entity.size else 0
+                )
+            memory.add(phrase, entity)
             continue
         own = None if chain is None else opened.get(chain)
         # Unless it stands alone, the first mention of a chain may belong with any that nobody has spoken of.
@@ -74,26 +83,20 @@ def lessons(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator
 
 
 def fullest(phrases: Sequence[Phrase]) -> Phrase | None:
-    """The name of most words, and the first of those. "China" comes before "Chinese"."""
-    firsts = {phrase.name: phrase for phrase in reversed(phrases) if phrase.name}
-    ranked = sorted(
-        firsts,
-        key=lambda name: (
-            -sum(len(word) > 1 for word in name.core),
-            -len(name.core),
-            not name.is_company,
-            firsts[name].start,
-        ),
-    )[:10]
-    nouns = [name for name in ranked if not any(is_adjective_of(name, other) for other in ranked)]
-    return firsts[(nouns or ranked)[0]] if ranked else None
+    """The name of most words that are more than initials, and the first of those."""
+    sizes = {
+        own: (sum(len(word) > 1 for word in own.name.core), len(own.name.core), own.name.is_company, -own.start)
+        for own in phrases
+        if own.name
+    }
+    return max(sizes, key=sizes.__getitem__, default=None)
 
 
 def _likeliest(phrase: Phrase, entities: Sequence[Entity], memory: Memory, weights: Weights) -> Choice:
     scores = [sum(map(weights.get, row, repeat(0.0))) for row in options(phrase, entities, memory)]
     top = max(scores)
     if scores[0] == top:
-        return Choice(phrase, Entity(phrase), None)
+        return Choice(phrase, Entity(phrase, phrase.start), None)
     return Choice(phrase, entities[scores.index(top) - 1], 1 / sum(exp(score - top) for score in scores))
 
 

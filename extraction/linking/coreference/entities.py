@@ -18,6 +18,7 @@ _STEM = 4  # letters by which names are looked up
 @dataclass(slots=True, eq=False)
 class Entity:
     last: Phrase
+    start: int  # of its first mention
     chain: int | None = None  # the person's, if it is one
     size: int = 0
     label: str = ""
@@ -72,8 +73,10 @@ class Memory:
 
     def add(self, phrase: Phrase, entity: Entity) -> None:
         entity.describe(phrase)
-        entity.last, entity.size = phrase, entity.size + 1
-        if phrase.role == "subject":
+        if not (phrase.tie and phrase.tie[1] is entity.last):  # a gloss does not take its subject's place
+            entity.last = phrase
+        entity.size += 1
+        if phrase.role == "subject" and entity.last is phrase:
             entity.subject_in = phrase.sentence
         if phrase.turn is not None and phrase.part != "third":
             entity.turns[phrase.part] = phrase.turn
@@ -106,5 +109,4 @@ def _keys(phrase: Phrase) -> list[str]:
     if name := phrase.name:
         stems = (word[:_STEM] for word in name.core[:LONGEST] if word not in FUNCTION_WORDS)
         keys += ["".join(name.core), *sorted(acronyms(name)), *stems, *sorted(name.titles)]
-        keys += [*sorted(words.PLACE_ADJECTIVES.get(phrase.spelling, ())), " ".join(name.core)]
     return [key for key in dict.fromkeys(keys) if key]

@@ -1,6 +1,7 @@
 """Fits the weights of signs to a person's choices, near the prior."""
 
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,28 +11,38 @@ from scipy.sparse import csr_array
 from extraction.linking.coreference.signs import OF_LABELS, OF_WORDS
 
 # The variance of a weight about its prior.
-GENERAL, WORDS, LABELS = 0.5, 0.5, 16.0
+GENERAL, WORDS, LABELS = 0.3, 0.5, 16.0
 _NEGLIGIBLE = 0.02
 
 
 class Lesson(NamedTuple):
-    """One mention's options, and which of them agree with what was said."""
+    """One mention's options, and which of them are right."""
 
     options: list[list[str]]
     allowed: list[bool]
 
+    @classmethod
+    def to_keep(cls, options: list[list[str]], chosen: int) -> "Lesson":
+        """Holds the general signs to what the prior chose, and leaves those of words and labels free."""
+        general = [[sign for sign in row if not sign.startswith((OF_WORDS, OF_LABELS))] for row in options]
+        return cls(general, [number == chosen for number in range(len(options))])
 
-def shifts_from(lessons: Sequence[Lesson], weights: Mapping[str, float]) -> dict[str, float]:
-    """What to add to the weights so that the allowed options together become likely."""
-    if not lessons:
-        return {}
+
+def shifts_from(lessons: Iterable[Lesson], weights: Mapping[str, float]) -> dict[str, float]:
+    """What to add to the weights so that each lesson's allowed options together become likely."""
     columns: dict[str, int] = {}
-    rows = [row for lesson in lessons for row in lesson.options]
-    indices = [columns.setdefault(sign, len(columns)) for row in rows for sign in row]
-    signs = csr_array((np.ones(len(indices)), indices, np.cumsum([0, *map(len, rows)])))
-    sizes = [len(lesson.options) for lesson in lessons]
+    indices, ends, sizes, allowed = array("i"), array("i", [0]), [], []
+    for lesson in lessons:
+        sizes.append(len(lesson.options))
+        allowed += lesson.allowed
+        for row in lesson.options:
+            indices.extend(columns.setdefault(sign, len(columns)) for sign in row)
+            ends.append(len(indices))
+    if not sizes:
+        return {}
+    signs = csr_array((np.ones(len(indices)), indices, ends))
     firsts = np.cumsum([0, *sizes[:-1]])
-    mask = np.where([own for lesson in lessons for own in lesson.allowed], 0, -np.inf)
+    mask = np.where(allowed, 0, -np.inf)
     before = signs @ np.array([weights.get(sign, 0.0) for sign in columns])
     spread = np.sqrt([_variance(sign) for sign in columns])
 

@@ -12,6 +12,7 @@ from extraction.text.noun_phrases import FUNCTION_WORDS
 
 _TOKEN = re.compile(r"['’]s\b|\w+(?:[-.&]\w+)*|[^\s.]|\.(?= *(?:\n|$))")
 _NEIGHBOUR = re.compile(r"['’]s\b|\w+|\S")
+_ASIDE = re.compile(r">|\s?[(<][^()<>]{1,60}[)>]")  # "Acme (ACM) said"
 _POSSESSIVE = "'s", "’s"
 _AFTER_HEAD = words.PREPOSITIONS | words.RELATIVES | {",", "(", ";", "-", "—"}
 _REACH = 30  # characters in which a neighbouring word is looked for
@@ -35,6 +36,7 @@ class Phrase:
     before: str
     after: str
     is_restricted: bool = False  # "the bank of the river"
+    shape: str = ""  # of a name: proper, term (in lower case) or figure
     # What follows from the other mentions.
     tie: tuple[str, "Phrase"] | None = None  # such as apposition
     container: "Phrase | None" = None
@@ -51,9 +53,11 @@ def phrase_at(text: str, span: Span, kind: str, sentence: int, is_english: bool)
     written = text[span.start : min(span.end, span.start + LONGEST)]
     tokens = _TOKEN.findall(written) or [written]
     lower = [token.lower() for token in tokens]
-    before = "".join(_NEIGHBOUR.findall(text, max(span.start - _REACH, 0), span.start)[-1:]).lower()
-    after = "".join(_NEIGHBOUR.findall(text, span.end, span.end + _REACH)[:1]).lower()
-    spelling, role = " ".join(lower), _role(lower[0] if len(lower) == 1 else "", before, after)
+    earlier = [word for word in _NEIGHBOUR.findall(text, max(span.start - _REACH, 0), span.start) if word != "<"]
+    before, after = "".join(earlier[-1:]).lower(), _word_after(text, span.end)
+    aside = _ASIDE.match(text, span.end)
+    verb = _word_after(text, aside.end()) if aside else after
+    spelling, role = " ".join(lower), _role(lower[0] if len(lower) == 1 else "", before, verb)
     place = span.start, span.end, span.label, sentence
     if is_english and spelling in words.PRONOUNS and not (len(written) > 1 and written.isupper()):
         form, sense = words.PRONOUNS[spelling]
@@ -67,7 +71,19 @@ def phrase_at(text: str, span: Span, kind: str, sentence: int, is_english: bool)
     modifiers = frozenset(lower).difference(FUNCTION_WORDS, [head])
     is_restricted = size < len(lower) or after == "of"
     sense = sense._replace(kind=kind or sense.kind)
-    return Phrase(*place, form, spelling, head, modifiers, sense, name, role, before, after, is_restricted)
+    shape = _shape(written, name) if name else ""
+    return Phrase(*place, form, spelling, head, modifiers, sense, name, role, before, after, is_restricted, shape)
+
+
+def _word_after(text: str, end: int) -> str:
+    word = _NEIGHBOUR.search(text, end, end + _REACH)
+    return word[0].lower() if word else ""
+
+
+def _shape(written: str, name: Name) -> str:
+    if 3 * sum(map(str.isdigit, written)) > sum(map(str.isalpha, written)) and not name.is_capitals:
+        return "figure"
+    return "term" if written.islower() else "proper"
 
 
 def _through_head(lower: list[str]) -> int:

@@ -17,11 +17,11 @@ from extraction.text.sentences import sentence_ends
 _PRONOUN = regex.compile(
     r"\b(?:[Hh](?:e|im|is|er)|[Ss]he|[Ii]ts?|[Tt]he(?:y|m|ir)|I(?![./-])|me|[Mm]y|(?:him|her|it|my)self)\b(?!-)"
 )
-# These two are matched backwards from where a phrase starts.
+# These are matched backwards from where a phrase starts.
 _DETERMINER = regex.compile(r"(?r)\b(?:[Tt]he|[Tt]his|[Aa]n?|[Hh]is|[Hh]er|[Ii]ts)\s+")
 _TIE = regex.compile(
     r"""(?r)(?<=\S)(?:
-        (?<bracket>\s*[(<\[（]\s*(?:[\p{L} ]{1,30}:\s*)?["“]?\s*)
+        (?<bracket>\s*["”]?\s*[(<\[（](?:[^()<>\[\]（）]*[:;,])?[\s"“]*)
         | (?:\s*\([^()]*\))? (?:
             (?<copula>\s+(?:is|was|are|were|became|remains)\s+(?:(?:also|now|still)\s+)?)
             | (?<apposition>(?:\s*,\s*\d\d)?\s*,\s*)
@@ -29,9 +29,17 @@ _TIE = regex.compile(
     regex.VERBOSE,
 )
 _ALIAS = regex.compile(
-    r"(?r)\b(?:(?:known|referred\s+to|abbreviated)(?:\s+\w+ly)?\s+as|aka|a\.k\.a\.|née|born|nicknamed|renamed|formerly"
-    r"|abbreviated|(?:also|\w+ly)\s+called|simply|(?:stage|pen)\s+name)[\s\"“]+(?:the\s+)?"
+    r"""(?r)\b(?:
+        (?<=(?:[,(;]|\b(?:also|better|best|often|sometimes|now|later|or|is|was|\w+ly))\s*)
+          (?:known|referred\s+to|abbreviated|renamed)(?:\s+\w+ly|\s+in\s+\w+)?\s+as
+        | (?:also|later|sometimes|often|\w+ly)\s+(?:called|named|spelled|spelt|translated)
+        | aka | a\.k\.a\s?\. | née | (?<=[(;]\s?)born | nicknamed | renamed | formerly | abbreviated | simply
+        | (?:stage|pen|ring|common)\s+name | short\s+for | (?<=\(\s?)(?:or|now|also)
+    )[\s"“]+(?:[Tt]he\s+)?""",
+    regex.VERBOSE,
 )
+_COPULA_AFTER_ASIDE = regex.compile(r"(?r)[,)]\s+(?:is|was)\s+")
+_OR = regex.compile(r"(?r)\bor[\s\"“]+(?:the\s+)?")
 _REACH = 200  # characters between two phrases that are tied
 
 
@@ -44,7 +52,7 @@ def phrases_of(
     document: Document, said: Said, kinds: Mapping[str, str], language: str, finds_mentions: bool
 ) -> list[Phrase]:
     """In the order in which they are resolved."""
-    text, is_english = document.text, language.lower().split("-")[0] == "en"
+    text, is_english = document.text, regex.split("[-_]", language.lower())[0] == "en"
     spans = {own: Span(*own, "") for chain in said.chains for own in chain} | spans_by_place(document)
     for start, end in spans:
         check_offsets(start, end, text)
@@ -80,17 +88,24 @@ def _without_verb(text: str, start: int, end: int) -> int:
 def _relate(text: str, phrases: list[Phrase]) -> None:
     ending_at: dict[int, Phrase] = {}
     latest_name: dict[str, Phrase] = {}  # by label
+    openers: dict[int, Phrase] = {}  # by sentence
     around: list[Phrase] = []
     for phrase in phrases:
+        opener = openers.setdefault(phrase.sentence, phrase)
         while around and around[-1].end < phrase.end:
             around.pop()
         phrase.container = around[-1] if around else None
         around.append(phrase)
         reach, named = (max(phrase.start - _REACH, 0), phrase.start), latest_name.get(phrase.label)
-        if phrase.name and named and named.sentence == phrase.sentence and _ALIAS.match(text, *reach):
+        named = named if phrase.name and named and named.sentence == phrase.sentence else None
+        if named and _ALIAS.match(text, *reach):
             phrase.tie = "alias", named
+        elif named and _OR.match(text, *reach):
+            phrase.tie = "or", named
         elif (tie := _TIE.match(text, *reach)) and (other := ending_at.get(tie.start())):
             phrase.tie = tie.lastgroup, other
+        elif opener is not phrase and _COPULA_AFTER_ASIDE.match(text, *reach):
+            phrase.tie = "copula", opener
         ending_at.setdefault(phrase.end, phrase)
         if phrase.name:
             latest_name[phrase.label] = phrase

@@ -54,12 +54,12 @@ class Resolver:
         finds_mentions: bool = True,
     ) -> "Resolver":
         """From the prior and these examples alone, so that a correction that was undone leaves no trace."""
-        taught = [
+        taught = (
             lesson
             for document, said in examples
             if said.chains or said.is_complete
             for lesson in lessons(phrases_of(document, said, kinds, language, finds_mentions), said, PRIOR)
-        ]
+        )
         return Resolver(shifts_from(taught, PRIOR))
 
     def chains(

@@ -11,6 +11,8 @@ from extraction.linking.names import Name
 
 # Signs that begin so are about one word or label. They have no prior, and a few corrections may move them far.
 OF_WORDS, OF_LABELS = "word ", "label "
+_OPENING = 10  # characters before a name that a document opens with, and so defines
+_BEYOND_LATIN = "\u0370"
 
 
 def options(phrase: Phrase, entities: Sequence[Entity], memory: Memory) -> list[list[str]]:
@@ -25,7 +27,7 @@ def options(phrase: Phrase, entities: Sequence[Entity], memory: Memory) -> list[
         else:
             row += _of_pronoun(phrase, entity) if phrase.is_pronoun else _of_nominal(phrase, entity)
         if phrase.tie and entity is tied:
-            row += _of_tie(phrase, *phrase.tie)
+            row += _of_tie(phrase, *phrase.tie, is_topic=entity.start < _OPENING and phrase.sentence == 0)
         if entity is around:
             row.append(f"inside: {'pronoun' if phrase.is_pronoun and phrase.start > entity.last.start else 'other'}")
         rows.append(row)
@@ -52,7 +54,7 @@ def _of_new(phrase: Phrase) -> Iterator[str]:
         yield f"{form} new {phrase.part}"
     if phrase.is_restricted:
         yield f"{form} new restricted"
-    if phrase.name and not any(map(str.isalpha, phrase.spelling[:1])) and not phrase.sense.kind:
+    if phrase.shape == "figure" and not phrase.sense.kind:
         yield "name new figure"
     if form == "it" and phrase.role != "owner" and phrase.after in ("is", "was", "seems", "appears", "'s", "’s"):
         yield "it new empty"
@@ -109,8 +111,8 @@ def _of_pronoun(phrase: Phrase, entity: Entity) -> Iterator[str]:
     if last.sentence == phrase.sentence:
         role = "self" if phrase.spelling.endswith(("self", "selves")) else phrase.role
         yield f"{form} {role} {'near' if phrase.start - last.end < 25 else 'far'} {last.role}"
-        if phrase.before in words.SPEECH_VERBS and last.after in words.SPEECH_VERBS:
-            yield f"{form} reported"
+    if phrase.before in words.SPEECH_VERBS and entity.subject_in == phrase.sentence:
+        yield f"{form} reported"
     yield f"{OF_WORDS}{form} {last.head}"
 
 
@@ -141,26 +143,35 @@ def _of_name(phrase: Phrase, name: Name, entity: Entity) -> Iterator[str]:
         yield f"name for nameless {_sort(entity)}"
         yield f"name for {'its head' if phrase.head in entity.heads else entity.last.form}"
         return
-    kind = phrase.sense.kind or entity.kind or ("other" if phrase.label else "unknown")
+    kind = phrase.sense.kind or entity.kind or (phrase.shape if phrase.label else "unknown")
+    if kind == "proper" and entity.last.shape == "figure":
+        kind = "figure"
     relations = {other: relation_of(name, other) for other in entity.names}
     closest = min(relations, key=lambda other: RELATIONS.index(relations[other][0]))
     relation = relations[closest][0]
     yield f"name {relation}"
     yield f"name {relation} {kind}"
     if relation in ("last", "first", "within"):
-        yield f"name {'shortened' if len(name.core) < len(closest.core) else 'lengthened'} {kind}"
+        is_shortened = len(name.core) < len(closest.core)
+        yield f"name {'shortened' if is_shortened else 'lengthened'} {kind}"
+        if is_shortened and phrase.before == "the":
+            yield "name shortened after the"
+        if is_shortened and entity.start < _OPENING:
+            yield "name shortened topic"
     if phrase.spelling in entity.spellings:
         yield "name repeated"
     else:
         yield from sorted({f"name conflict {conflict}" for _, conflict in relations.values() if conflict})
-        if relation != "same" and any(own == "overlap" for own, _ in relations.values()):
+        if relation != "same" and not phrase.tie and any(own == "overlap" for own, _ in relations.values()):
             yield "name sibling"
-        if phrase.label:
+        if relation not in ("same", "unlike") and relations[entity.names[0]][0] == "unlike" and not phrase.tie:
+            yield "name unlike the first"
+        if phrase.label and relation != "unlike":
             yield f"{OF_LABELS}{relation} {phrase.label}"
         yield f"{OF_LABELS}names {' = '.join(sorted(' '.join(own.core) for own in (name, closest)))}"
 
 
-def _of_tie(phrase: Phrase, tie: str, other: Phrase) -> Iterator[str]:
+def _of_tie(phrase: Phrase, tie: str, other: Phrase, is_topic: bool) -> Iterator[str]:
     def sort(own: Phrase) -> str:
         return "name" if own.name else "pronoun" if own.is_pronoun else "noun"
 
@@ -170,5 +181,13 @@ def _of_tie(phrase: Phrase, tie: str, other: Phrase) -> Iterator[str]:
         yield f"{tie} to oblique"
     if phrase.after in words.AUXILIARIES or phrase.after in words.SPEECH_VERBS or phrase.role == "owner":
         yield f"{tie} opens a clause"
-    if tie == "bracket" and phrase.name:
-        yield f"bracket {phrase.sense.kind or 'other'}"
+    if phrase.name and other.name:
+        yield f"{tie} {phrase.sense.kind or phrase.shape}"
+        if phrase.after in (")", ">", "]", "）"):
+            yield f"{tie} closed"
+        if phrase.after == ":":
+            yield f"{tie} as a heading"
+        if is_topic:
+            yield f"{tie} of the topic"
+        if (phrase.spelling[0] < _BEYOND_LATIN) != (other.spelling[0] < _BEYOND_LATIN):
+            yield f"{tie} in another script"

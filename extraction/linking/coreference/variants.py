@@ -2,38 +2,27 @@
 
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA
+
 from extraction.linking.coreference import words
 from extraction.linking.names import Name, likeness
 
 # From the most telling. Where an entity has several names, the first of these that holds for any one counts.
-RELATIONS = (
-    "same",
-    "acronym",
-    "initials",
-    "adjective",
-    "middle",
-    "spelling",
-    "last",
-    "first",
-    "within",
-    "letters",
-    "overlap",
-    "unlike",
-)
-_ADJECTIVE_ENDINGS = "ian", "an", "n", "ese", "ish", "i", "ic"
+RELATIONS = "same acronym initials official middle spelling last first within letters overlap unlike".split()  # noqa: SIM905
 
 
 @lru_cache(maxsize=16_384)
 def relation_of(a: Name, b: Name) -> tuple[str, str]:
     """One of RELATIONS, and what speaks against their naming one thing, if anything does."""
-    alike = likeness(a, b)
+    alike, extra = likeness(a, b), set(a.core).symmetric_difference(b.core)
+    is_respelled = len(extra) == 2 and len(a.core) == len(b.core) and _are_one_word(*extra)
     holds = (
         alike.same_core or alike.reordered,
         alike.acronym,
         alike.initials_agree,
-        is_adjective_of(a, b) or is_adjective_of(b, a),
+        alike.surname and "of" in extra and extra <= words.POLITIES,
         alike.subset and a.core[0] == b.core[0] and a.core[-1] == b.core[-1],
-        alike.spelling >= 0.85 and not alike.subset,
+        is_respelled,
         alike.surname,
         alike.first_words,
         alike.subset,
@@ -44,24 +33,16 @@ def relation_of(a: Name, b: Name) -> tuple[str, str]:
     conflicts = {
         "titles": alike.titles_conflict,
         "numbers": alike.numbers_conflict,
-        "given names": alike.given_names_conflict and alike.spelling < 0.85,
+        "full names": alike.subset and min(a, b, key=lambda name: len(name.core)).is_company,
+        "given names": alike.given_names_conflict and not is_respelled,
     }
     return RELATIONS[holds.index(True)], next((conflict for conflict, found in conflicts.items() if found), "")
 
 
-def is_adjective_of(adjective: Name, noun: Name) -> bool:
-    """As "Chinese" is of "China"."""
-    word, place = " ".join(adjective.core), " ".join(noun.core)
-    stems = (word.removesuffix(ending) for ending in _ADJECTIVE_ENDINGS if word.endswith(ending) and word != place)
-    return place in words.PLACE_ADJECTIVES.get(word, ()) or any(
-        len(stem) > 3 and place.startswith(stem) and len(place) - len(stem) <= 3 and not _outgrows(place, word)
-        for stem in stems
-    )
-
-
-def _outgrows(place: str, word: str) -> bool:
-    """ "Japanese" is no place that "Japan" could be the adjective of."""
-    return place.removeprefix(word) in _ADJECTIVE_ENDINGS
+def _are_one_word(a: str, b: str) -> bool:
+    """But for a slip or another way of spelling it. A new ending makes another word, as in "Indian"."""
+    is_inside = a[0] == b[0] and a[-1] == b[-1] and (a + b).isalpha()
+    return is_inside and OSA.distance(a, b) <= min(len(a), len(b)) // 5
 
 
 def _abbreviates(short: Name, long: Name) -> bool:

@@ -106,28 +106,8 @@ GIVEN_NAMES = dict.fromkeys(
     "female",
 )
 
-# The names that a place's adjective goes with, where no ending tells.
-PLACE_ADJECTIVES = {
-    adjective: frozenset(places.split(","))
-    for adjective, places in {
-        "american": "united states,united states of america,u s,us,usa",
-        "british": "united kingdom,great britain,u k,uk",
-        "danish": "denmark",
-        "dutch": "netherlands",
-        "finnish": "finland",
-        "french": "france",
-        "greek": "greece",
-        "irish": "ireland",
-        "norwegian": "norway",
-        "polish": "poland",
-        "portuguese": "portugal",
-        "scottish": "scotland",
-        "spanish": "spain",
-        "swiss": "switzerland",
-        "thai": "thailand",
-        "welsh": "wales",
-    }.items()
-}
+# What a place's official name puts before its usual one.
+POLITIES = listed("city town province kingdom republic state commonwealth people s federal free of")
 
 
 def sense_of(noun: str) -> Sense:
