@@ -18,7 +18,7 @@ VERDICTS = 50
 
 def figures(data: Path, quick: bool) -> dict[str, float]:
     """Both forms are the same, as the whole takes seconds."""
-    return bibliography_figures(data) | name_figures(data, "test")
+    return bibliography_figures(data) | name_figures(data, "dev")
 
 
 def answered(matcher: Matcher, are_one: Callable[[int, int], bool], count: int) -> Linking:
@@ -62,7 +62,7 @@ def bibliographies(data: Path) -> tuple[list[Item], list[int]]:
 
 def bibliography_figures(data: Path) -> dict[str, float]:
     items, papers = bibliographies(data)
-    matcher, gold, found = Matcher.of(items), pairs_in(papers), {}
+    matcher, gold, found = Matcher.of(items), pairs_in(papers), dict[str, float]()
     for name, count in (("match", VERDICTS), ("unaided_match", 0)):
         pairs = pairs_in(answered(matcher, lambda a, b: papers[a] == papers[b], count).groups)
         unseen = ({(a, b) for a, b in own if papers[a] % 3 or papers[b] % 3} for own in (pairs, gold))

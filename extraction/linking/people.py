@@ -8,7 +8,7 @@ Place = tuple[int, int]
 
 _BETWEEN = regex.compile(
     r"(?P<comma>,)|[;&、，；()\[\]]|^\s*+(?:[Ii]n\b:?|[Bb]y\b)(?=\s)|(?<![\w'’-])(?:"
-    r"(?i:and|und|et\.? al(?:ii)?|et|others|edited by|editors?|eds|hrsg)|with|ed|Ed(?=\.|\))|[yи](?= \p{Lu})"
+    r"(?i:and|und|et\.? al(?:ii)?|others|edited by|editors?|eds|hrsg)|with|et|ed|Ed(?=\.|\))|[yи](?= \p{Lu})"
     r")(?![\w'’-])"
 )
 _LETTER = regex.compile(r"\p{L}")
@@ -20,7 +20,9 @@ _PARTICLES = frozenset({"van", "von", "der", "den", "de", "del", "della", "di", 
 
 def people_in(text: str) -> list[Place]:
     """The offsets of each, without "and", "et al." or "editors"."""
-    return [_trimmed(text, *place) for run in _runs(text) for place in _people(text, run)]
+    runs = [run for run in _runs(text) if run]
+    are_surnames = _are_surnames(text, runs)
+    return [_trimmed(text, *place) for run in runs for place in (run if are_surnames else _people(text, run))]
 
 
 def _runs(text: str) -> Iterator[list[Place]]:
@@ -37,6 +39,17 @@ def _runs(text: str) -> Iterator[list[Place]]:
     if letter := _LETTER.search(text, start):
         run.append((letter.start(), len(text)))
     yield run
+
+
+def _are_surnames(text: str, runs: list[list[Place]]) -> bool:
+    """As in "Voss, Berg and Okafor": single words, of which the last has none to pair with."""
+    pieces = (_WORD.findall(text, *place) for run in runs for place in run)
+    are_single = all(len(words) == 1 and not _is_shortened(words[0]) for words in pieces)
+    return are_single and any(len(run) % 2 for run in runs[-1:])
+
+
+def _is_shortened(word: str) -> bool:
+    return bool(_INITIALS.fullmatch(word) or _GENERATION.fullmatch(word))
 
 
 def _people(text: str, run: list[Place]) -> list[Place]:
@@ -62,7 +75,8 @@ def _completes(surname: list[str], given: list[str], is_pair: bool) -> bool:
     are_initials = [bool(_INITIALS.fullmatch(word)) for word in given if not _GENERATION.fullmatch(word)]
     if all(are_initials):
         return True
-    if are_initials[0] or any(len(word) == 1 for word in surname) or not surname[0][0].isupper():
+    has_initials = len(surname[0]) == 1 or any(map(_INITIALS.fullmatch, surname[1:]))
+    if are_initials[0] or has_initials or not surname[0][0].isupper():
         return False
     return len(surname) == 1 or (is_pair and sum(not own for own in are_initials) == 1)
 
@@ -70,7 +84,5 @@ def _completes(surname: list[str], given: list[str], is_pair: bool) -> bool:
 def _trimmed(text: str, start: int, end: int) -> Place:
     """A full stop stays only after an initial."""
     name = text[start:end].rstrip(" \t\r\n.:")
-    last = _WORD.findall(name)[-1]
-    is_shortened = _INITIALS.fullmatch(last) or _GENERATION.fullmatch(last)
     end = start + len(name)
-    return start, end + bool(is_shortened and text.startswith(".", end))
+    return start, end + (_is_shortened(_WORD.findall(name)[-1]) and text.startswith(".", end))

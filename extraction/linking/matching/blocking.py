@@ -44,19 +44,14 @@ def nearest(
     for start in range(0, seekers.shape[0], _CHUNK):
         chunk = seekers[start : start + _CHUNK]
         size = sizes[chunk.indices]
-        chunk.data = (chunk.data * np.log1p(hosts.shape[0] / np.maximum(size, 1)) * (size > 0)).astype(np.float32)
-        if ranks is not None:  # a key that only the seeker has leads nowhere
-            chunk = chunk - chunk.multiply(hosts[start : start + _CHUNK]).multiply(_only(chunk, size == 1))
+        leads_on = size > (ranks is not None)  # to any host but the seeker itself
+        chunk.data = (np.log1p(hosts.shape[0] / np.maximum(size, 1)) * leads_on).astype(np.float32)
         shared = _best(chunk, keys) @ listed
         if ranks is not None:
             shared.data *= ranks[shared.indices] < np.repeat(ranks[start : start + _CHUNK], np.diff(shared.indptr))
         rows, columns = _best(shared, most).nonzero()
         found.append(np.column_stack([rows + start, columns]))
     return np.concatenate(found)
-
-
-def _only(matrix: sparse.csr_array, kept: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((kept.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _places(matrix: sparse.csr_array) -> Positions:

@@ -44,7 +44,7 @@ def aligned(ours: dict[str, Column], theirs: dict[str, Column], matches: Positio
         [[column[row] for row in rows] for column in table.values()]
         for table, rows in zip((ours, theirs), matches.T, strict=True)
     )
-    fits = np.array([[_fit(a, b) for b in right] for a in left]).reshape(len(left), len(right))
+    fits = np.array([[_fit(a, b) for b in right] for a in left], float).reshape(len(left), len(right))
     fits += 0.3 * np.equal.outer(*(np.array([own.casefold() for own in table], str) for table in (ours, theirs)))
     chosen = zip(*linear_sum_assignment(fits, maximize=True), strict=True)
     return [([*ours.values()][a], [*theirs.values()][b]) for a, b in chosen if fits[a, b] > _LEAST_FIT]
@@ -67,8 +67,10 @@ def compared(ours: Column, theirs: Column, pairs: Positions, matches: Positions)
     values: dict[str, int] = {}
     a, b = (np.array([values.setdefault(cell, len(values)) for cell in column]) for column in (ours, theirs))
     cells = np.column_stack([a[pairs[:, 0]], b[pairs[:, 1]]])
-    letters = vectors.weighted([cell] if _NUMBER.fullmatch(cell) else vectors.trigrams(cell) for cell in values)
+    letters = vectors.weighted(vectors.trigrams(list(values)))
     found = np.array([vectors.cosines(letters, cells), vectors.containments(letters, cells)])
+    is_number = np.array([bool(_NUMBER.fullmatch(cell)) for cell in values])
+    found[:, is_number[cells].all(axis=1) & np.not_equal(*cells.T)] = 0  # 1994 is no more like 1995 than 2010 is
     found = np.maximum(found, _customary(ours, theirs, pairs, matches))
     found[:, (cells == values.get("", -1)).any(axis=1)] = np.nan
     return found
@@ -77,7 +79,7 @@ def compared(ours: Column, theirs: Column, pairs: Positions, matches: Positions)
 def _customary(ours: Column, theirs: Column, pairs: Positions, matches: Positions) -> Numbers:
     """How far matching rows show one value to be the other's way of saying it, as "NY" is for "New York"."""
     both = np.concatenate([matches, pairs])
-    a, b = (numbered(np.array([hash(cell) for cell in column]))[rows] for column, rows in zip((ours, theirs), both.T, strict=False))
+    a, b = (numbered(np.array(list(map(hash, own))))[both[:, side]] for side, own in enumerate((ours, theirs)))
     together, *apart = (
         np.bincount(own[: len(matches)], minlength=len(both) + len(ours) + len(theirs))[own[len(matches) :]]
         for own in (numbered(a, b), a, b)

@@ -21,7 +21,7 @@ class Evidence:
     prior: Numbers  # what each sign adds to the log odds where no verdict says otherwise,
     firmness: Numbers  # and how firmly that is held
 
-    def weights(self, same: Positions, different: Positions, handicaps: Numbers) -> Numbers:
+    def weights(self, same: Positions, different: Positions, handicaps: Numbers) -> Floats:
         """`handicaps` are the log odds that each pair loses to its rivals, so that their signs are not blamed."""
         own = codes(self.pairs)
         is_same = np.isin(own, codes(same))

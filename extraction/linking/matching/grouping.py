@@ -10,12 +10,12 @@ from extraction.linking.matching.items import Item, Pair, Verdicts
 from extraction.linking.matching.kinship import clash
 from extraction.linking.matching.partition import Partition
 from extraction.linking.matching.rows import one_to_one
-from extraction.relations.pool import Numbers, Positions
+from extraction.relations.pool import Numbers, Positions, numbered
 
 _CLEAR_LEAD = 5  # a name joins a group only if that is so many times likelier than all others together
 _CERTAIN = 30  # odds at which a name joins a group even though a person has put it in another
 _MOST_CHECKED = 5  # members of a group that a newcomer must not clash with
-_TWINS = 0.999
+_SUREST = 0.99  # without a person's word
 
 
 def bound(items: Sequence[Item], verdicts: Verdicts) -> Partition:
@@ -40,8 +40,7 @@ class Grouping:
 
     def join_twins(self, pairs: Iterable[Pair]) -> None:
         for twin, leader in pairs:
-            if self.partition.join(leader, twin):
-                self.chances[twin] = _TWINS
+            self.partition.join(leader, twin)
 
     def match_rows(self, pairs: Positions, odds: Numbers) -> Numbers:
         odds = odds.copy()
@@ -67,9 +66,20 @@ class Grouping:
                 chances[pair] = chance
         return chances
 
+    def outcome(self) -> tuple[Positions, Numbers]:
+        """Each item's group, and how sure that is. A verdict between two names does not vouch for their row."""
+        groups, settled = (
+            numbered(np.array([partition.group(own) for own in range(len(self.items))], np.int64))
+            for partition in (self.partition, self.settled)
+        )
+        is_row = np.array([bool(item.table) for item in self.items], bool)
+        row_is_guessed = np.isin(groups, groups[is_row]) & ~np.isin(settled, settled[is_row])
+        is_sure = (np.bincount(groups)[groups] == 1) | (np.bincount(settled)[settled] > 1) & ~row_is_guessed
+        return groups, np.where(is_sure, 1, np.minimum(self.chances, _SUREST))
+
     def _place(self, name: int, offers: list[tuple[int, float, int]]) -> list[tuple[int, float]]:
-        """Offers are fuller names with their odds and their pairs' numbers, best first. A group's best speaks for it."""
-        partition, best = self.partition, {}
+        """Offers are fuller names with their odds and pair numbers, best first. A group's best speaks for it."""
+        partition, best = self.partition, dict[int, tuple[int, float, int]]()
         for offer in offers:
             if not partition.are_apart(name, offer[0]):
                 best.setdefault(partition.group(offer[0]), offer)
@@ -78,9 +88,14 @@ class Grouping:
         if not best:
             return []
         total = sum(odds for _, odds, _ in best.values())
-        host, odds, _ = next(iter(best.values()))
-        chance = self.chances[host] * odds / (1 + total)  # doubt adds up along a chain, which ends it
-        if chance > 0.5 and odds >= _CLEAR_LEAD * (total - odds) and self._follow(name, host):
+        group, (_, lead, _) = next(iter(best.items()))
+        # Doubt adds up along a chain, which ends it.
+        chance, host = max(
+            (self.chances[host] * odds / (1 + total - lead + odds), host)
+            for host, odds, _ in offers
+            if partition.group(host) == group
+        )
+        if chance > 0.5 and lead >= _CLEAR_LEAD * (total - lead) and self._follow(name, host):
             self.chances[name] = chance
         return [(pair, odds / (1 + total)) for _, odds, pair in best.values()]
 

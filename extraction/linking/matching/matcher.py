@@ -10,17 +10,19 @@ import numpy as np
 from scipy.special import logit
 
 from extraction.errors import InputError
+from extraction.kernels import Floats
 from extraction.linking.matching import rows
 from extraction.linking.matching.evidence import Evidence, codes
 from extraction.linking.matching.grouping import Grouping
 from extraction.linking.matching.items import Item, Pair, Verdicts
 from extraction.linking.matching.kinship import Spelling
-from extraction.linking.matching.spellings import Spellings
-from extraction.relations.pool import Numbers, Positions, numbered
+from extraction.linking.matching.spellings import Spellings, are_unlike, signs_of
+from extraction.relations.pool import Numbers, Positions
 
 QUESTIONS = 30
 _LEAST_DOUBT = 0.015
 _HINT, _LEAST_HINTED = 3, -1  # log odds that a hint adds, and that it leaves even between unlike names
+_MOST_UNLIKE = -0.2  # only a person joins those, however many have been joined before
 
 
 class Linking(NamedTuple):
@@ -49,25 +51,22 @@ class Matcher:
         evidence = [*tables, matcher.spellings.evidence]
         odds = [(own.signs @ own.prior).clip(-20, 20) for own in evidence]
         _, chances = matcher._grouped(Verdicts(), [own.pairs for own in evidence], odds)
-        lost = [(before - logit(after.clip(1e-9, 1 - 1e-9))) * (after > 0) for before, after in zip(odds, chances, strict=False)]
+        after = (logit(own.clip(1e-9, 1 - 1e-9)) for own in chances)
+        lost = [np.where(own > -20, before - own, 0) for before, own in zip(odds, after, strict=True)]
         return replace(matcher, handicaps=lost)
 
     def linked(self, verdicts: Verdicts) -> Linking:
         """The quick part."""
-        spellings, items = self.spellings, self.spellings.items
         same, different, hinted = map(self._leaders, (verdicts.same, verdicts.different, verdicts.hinted))
-        evidence = [*self.tables, spellings.evidence]
+        evidence = [*self.tables, self.spellings.evidence]
         weights = [own.weights(same, different, lost) for own, lost in zip(evidence, self.handicaps, strict=True)]
-        pairs, odds = [own.pairs for own in evidence], [own.signs @ by for own, by in zip(evidence, weights, strict=False)]
+        pairs = [own.pairs for own in evidence]
+        odds = [own.signs @ by for own, by in zip(evidence, weights, strict=True)]
         pairs[-1], odds[-1] = self._with_hints(hinted, odds[-1], weights[-1])
         grouping, chances = self._grouped(verdicts, pairs, odds)
-        groups, settled = (
-            numbered(np.array([partition.group(own) for own in range(len(items))], np.int64))
-            for partition in (grouping.partition, grouping.settled)
-        )
-        is_sure = (np.bincount(groups)[groups] == 1) | (np.bincount(settled)[settled] > 1)
+        groups, sureness = grouping.outcome()
         questions = _questions(grouping, groups, np.concatenate(pairs), np.concatenate(chances))
-        return Linking(groups, np.where(is_sure, 1, grouping.chances), questions)
+        return Linking(groups, sureness, questions)
 
     def _leaders(self, pairs: Sequence[Pair]) -> Positions:
         own, leaders = np.array(pairs, np.int64).reshape(-1, 2), self.spellings.leaders
@@ -75,21 +74,22 @@ class Matcher:
             raise InputError(f"A verdict is about an item that is not among the {len(leaders)} being matched.")
         return leaders[own]
 
-    def _with_hints(self, hinted: Positions, odds: Numbers, weights: Numbers) -> tuple[Positions, Numbers]:
+    def _with_hints(self, hinted: Positions, odds: Numbers, weights: Floats) -> tuple[Positions, Numbers]:
         spellings, pairs = self.spellings, self.spellings.evidence.pairs
         hinted = np.take_along_axis(hinted, np.argsort(-spellings.ranks[hinted]), axis=1)
         is_open = np.array([a != b and not spellings.items[a].table for a, b in hinted.tolist()], bool)
         new = np.unique(hinted[is_open & ~np.isin(codes(hinted), codes(pairs))], axis=0)
-        pairs, odds = np.concatenate([pairs, new]), np.append(odds, spellings.signs(new) @ weights)
-        return pairs, np.where(np.isin(codes(pairs), codes(hinted)), np.maximum(odds + _HINT, _LEAST_HINTED), odds)
+        signs = signs_of(spellings.items, new, spellings.contexts)
+        pairs, odds = np.concatenate([pairs, new]), np.append(odds, signs @ weights)
+        odds = np.where(np.isin(codes(pairs), codes(hinted)), np.maximum(odds + _HINT, _LEAST_HINTED), odds)
+        is_unlike = np.append(are_unlike(spellings.evidence.signs), are_unlike(signs))
+        return pairs, np.where(is_unlike, np.minimum(odds, _MOST_UNLIKE), odds)
 
     def _grouped(
         self, verdicts: Verdicts, pairs: list[Positions], log_odds: list[Numbers]
     ) -> tuple[Grouping, list[Numbers]]:
-        grouping, odds = (
-            Grouping(self.spellings.items, verdicts),
-            [np.exp(own.clip(-20, 20), dtype=float) for own in log_odds],
-        )
+        grouping = Grouping(self.spellings.items, verdicts)
+        odds = [np.exp(own.clip(-20, 20), dtype=float) for own in log_odds]
         grouping.join_twins(
             (own, leader) for own, leader in enumerate(self.spellings.leaders.tolist()) if own != leader
         )
@@ -109,7 +109,7 @@ def _questions(
     doubts = np.where(is_joined, 1 - chances, chances) * (chances > 0)
     doubtful = np.flatnonzero(doubts > _LEAST_DOUBT)
     settled, asked = grouping.settled, dict[frozenset[int], tuple[int, int, float]]()
-    for own in doubtful[np.argsort(-(doubts * np.sqrt(at_stake))[doubtful], kind="stable")]:
+    for own in doubtful[np.argsort(-(doubts * np.log1p(at_stake))[doubtful], kind="stable")]:
         a, b = pairs[own].tolist()
         if settled.group(a) != settled.group(b) and not settled.are_apart(a, b):
             asked.setdefault(frozenset(groups[[a, b]].tolist()), (a, b, float(chances[own])))
@@ -125,19 +125,11 @@ def canonical(items: Sequence[Item]) -> int:
     def merit(position: int) -> tuple[float, ...]:
         item = items[position]
         if item.table:
-            return 1, -position
+            return (1,)
         core = Spelling.of(item.name).name.core
-        is_usual = 10 * item.count >= most
-        is_tidy = item.name[-1:] not in ",;:"
-        return (
-            0,
-            is_usual,
-            min(sum(len(word) > 1 for word in core), 2),
-            min(len(core), 2),
-            is_tidy,
-            item.count,
-            not item.name.isupper(),
-            "," not in item.name,
-        )
+        is_usual = 20 * item.count >= most  # a rare one may be a slip
+        fullness = min(sum(len(word) > 1 for word in core), 2), min(len(core), 2)
+        is_tidy = not item.name.endswith((",", ";", ":"))
+        return 0, is_usual, *fullness, is_tidy, item.count, not item.name.isupper(), "," not in item.name
 
     return max(range(len(items)), key=merit)

@@ -10,7 +10,6 @@ from extraction.linking.matching import blocking, columns, spellings, vectors
 from extraction.linking.matching.columns import Column
 from extraction.linking.matching.evidence import Evidence
 from extraction.linking.matching.items import Item
-from extraction.linking.matching.kinship import Spelling
 from extraction.relations.patterns import greatest
 from extraction.relations.pool import Numbers, Positions, numbered, sampled
 from extraction.tagging.calibration import fitted
@@ -33,12 +32,13 @@ def evidence_of(items: Sequence[Item], ours: Positions, theirs: Positions, kind:
     if len(words) < len(left) + len(right):
         return Evidence(np.zeros((0, 2), np.int64), np.zeros((0, 1), np.float32), np.zeros(1), np.ones(1))
     pairs = _candidates(*tables)
-    whole = vectors.cosines(vectors.weighted(own.split() for own in words), pairs + np.array([0, len(left)]))
+    whole = vectors.cosines(
+        vectors.weighted(vectors.marked(own.split() for own in words)), pairs + np.array([0, len(left)])
+    )
     is_near = whole >= 0.4 * np.minimum(*(greatest(side, whole, side.max(initial=0) + 1)[side] for side in pairs.T))
     pairs, whole = pairs[is_near], whole[is_near]
     matches = pairs[one_to_one(pairs, np.exp(20 * (whole - 0.4))) > _SURE]
-    names = [Spelling.of(row.name) for row in left + right]
-    of_names = spellings.signs_of(names, pairs + np.array([0, len(left)])) @ spellings.prior_of(kind)
+    of_names = spellings.signs_of(left + right, pairs + np.array([0, len(left)])) @ spellings.prior_of(kind)
     found = [np.ones(len(pairs)), expit(-of_names), 1 - whole]
     aligned = columns.aligned(*tables, matches)
     for a, b in aligned:
@@ -64,7 +64,8 @@ def _candidates(ours: dict[str, Column], theirs: dict[str, Column]) -> Positions
     def keys(cells: Sequence[str]) -> Iterator[str]:
         return chain.from_iterable(blocking.keys_of(cell.split()) for cell in cells)
 
-    a, b = (vectors.marked(map(keys, zip(*table.values(), strict=True))) for table in (ours, theirs))
+    count = sum(len(column) for column in (*ours.values(), *theirs.values()))
+    a, b = (vectors.marked(map(keys, zip(*table.values(), strict=True)), count) for table in (ours, theirs))
     forth, back = (blocking.nearest(*way, most=5, keys=30, block=50) for way in ((a, b), (b, a)))
     return np.unique(np.concatenate([forth, back[:, ::-1]]), axis=0)
 

@@ -1,10 +1,13 @@
 """The evidence that a spelling stands for a fuller one, or for a row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
+from math import log
 
 import numpy as np
+import regex
 from scipy import sparse
 
 from extraction.document import normalised
@@ -12,7 +15,7 @@ from extraction.kernels import Floats
 from extraction.linking.matching import blocking, vectors
 from extraction.linking.matching.evidence import Evidence
 from extraction.linking.matching.items import Item
-from extraction.linking.matching.kinship import MOST_CHARACTERS, Kinship, Spelling, kinship
+from extraction.linking.matching.kinship import Kinship, Spelling, kinship
 from extraction.linking.names import LONGEST, Name, acronyms
 from extraction.relations.pool import Numbers, Positions
 
@@ -20,14 +23,15 @@ _KINDS = ("PER", "ORG", "LOC", "")
 # The log odds of a pair that has no rival, for each of those kinds.
 _ODDS = {
     Kinship.SAME: (5, 5, 5, 5),
-    Kinship.RESTYLED: (1, 1, 1, 1),
+    Kinship.RESTYLED: (1.5, 1.5, 1.5, 1.5),
     Kinship.RETITLED: (2, -1, -2, -1),
     Kinship.SMALL_WORDS: (1, 2, 1, 3),
     Kinship.ABBREVIATED: (2, 2.5, 2, 2.5),
     Kinship.CLIPPED: (-0.5, -1, -2, -1),
     Kinship.INITIALS: (2.5, 0.5, -0.5, 2),
-    Kinship.TYPO_IN_LONG: (2, 2, 1, 3),
-    Kinship.TYPO: (-0.5, -0.5, -1.5, -0.5),
+    Kinship.BARE_INITIALS: (2, -1, -2, -1.5),
+    Kinship.TYPO: (-0.5, 2, -0.5, 2.5),
+    Kinship.LETTER: (-1, -1, -2, -1.5),
     Kinship.REORDERED: (2, -0.5, -1, -0.5),
     Kinship.ACRONYM: (-2, -0.5, -0.5, -0.5),
     Kinship.SURNAME: (-0.5, -2, -3, -2),
@@ -40,15 +44,19 @@ _ODDS = {
 # Then the weight and the firmness of each further sign.
 _FURTHER, _FIRMNESS = np.array(
     [
-        (2, 0.5),  # how alike their letters are, where their kinship says little
-        (-3, 0.5),  # only one has a number, or "Jr"
-        (2, 0.3),  # how alike their contexts are
-        (0, 0.5),  # the share of their words that both have, less a half
-        (0, 2),  # a constant
+        (2.5, 2),  # how alike their letters are, where their kinship says little
+        (-2, 1),  # only one has a number or "Jr", or their numbers clash
+        (-1, 2),  # how often the rarer is used, where it would be a typo
+        (3, 2),  # how far it falls short of half of the other's words, where it is a choice of them
+        (0, 10),  # a constant
+        (2, 0.5),  # how alike their contexts are
     ]
 ).T
+_LESSER_CONTEXT = 0.2  # for doubtful pairs, as two firms in one sentence share their context too
 _MOST_CONTEXT = 200  # words
+_WORD = regex.compile(r"\w+")
 _HOPELESS = -4.25
+_PARTS = Kinship.SURNAME, Kinship.FIRST_WORDS, Kinship.PART
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,38 +69,31 @@ class Spellings:
 
     @staticmethod
     def of(items: Sequence[Item], kind: str) -> "Spellings":
-        spellings = [Spelling.of(item.name) for item in items]
-        by_count = sorted(range(len(items)), key=lambda own: -items[own].count)
-        leaders, first = np.arange(len(items)), dict[tuple, int]()
+        # Rows alone need none of this: they are matched by their cells.
+        named = items if any(not item.table for item in items) else ()
+        spellings = [Spelling.of(item.name) for item in named]
+        by_count = sorted(range(len(named)), key=lambda own: -items[own].count)
+        leaders, first = np.arange(len(items)), dict[Hashable, int]()
         for own in by_count:
             if not items[own].table:
-                name, marks = spellings[own][:2]
-                is_whole = name.words and len(items[own].name) <= MOST_CHARACTERS
-                leaders[own] = first.setdefault(
-                    (name.words, marks) if is_whole else (normalised(items[own].name),), own
-                )
-        order = sorted(by_count, key=lambda own: (not items[own].table, *_brevity(spellings[own].name)))
-        ranks = np.argsort(np.array(order, np.int64))
+                leaders[own] = first.setdefault(_twinship(items[own].name, spellings[own]), own)
+        ranks = np.arange(len(items))
+        ranks[sorted(by_count, key=lambda own: _precedence(items[own], spellings[own]))] = range(len(named))
         hosts = np.array([own for own in by_count if leaders[own] == own], np.int64)
-        contexts = vectors.weighted(map(_context, items))
-        found = blocking.nearest(
-            vectors.marked(() if items[own].table else _sought(spellings[own].name) for own in hosts),
-            vectors.marked(_offered(spellings[own].name) for own in hosts),
-            most=6,
-            keys=10,
-            block=30,
-            ranks=ranks[hosts],
-        )
-        pairs, prior = hosts[found], prior_of(kind)
-        signs = signs_of(spellings, pairs, contexts)
+        sought = vectors.marked((() if items[own].table else _sought(spellings[own].name) for own in hosts), len(hosts))
+        offered = vectors.marked((_offered(spellings[own].name) for own in hosts), len(hosts))
+        pairs = hosts[blocking.nearest(sought, offered, most=6, keys=10, block=30, ranks=ranks[hosts])]
+        contexts = vectors.weighted(vectors.marked(map(_context, named)))
+        signs, prior = signs_of(items, pairs, contexts, spellings), prior_of(kind)
+        signs[signs[:, :-1] @ prior[:-1] < 0, -1] *= _LESSER_CONTEXT
         is_kept = signs @ prior > _HOPELESS
-        firmness = np.append(np.full(len(Kinship), 0.5), _FIRMNESS)
-        return Spellings(items, ranks, leaders, contexts, Evidence(pairs[is_kept], signs[is_kept], prior, firmness))
+        evidence = Evidence(pairs[is_kept], signs[is_kept], prior, np.append(np.ones(len(Kinship)), _FIRMNESS))
+        return Spellings(items, ranks, leaders, contexts, evidence)
 
-    def signs(self, pairs: Positions) -> Floats:
-        """Of pairs that blocking did not find."""
-        spellings = {own: Spelling.of(self.items[own].name) for own in np.unique(pairs).tolist()}
-        return signs_of(spellings, pairs, self.contexts)
+
+def are_unlike(signs: Floats) -> np.ndarray:
+    """Whether a number or a word tells each pair apart."""
+    return signs[:, [Kinship.CLASH, Kinship.NONE, len(Kinship) + 1]].any(axis=1)
 
 
 def prior_of(kind: str) -> Numbers:
@@ -101,30 +102,38 @@ def prior_of(kind: str) -> Numbers:
 
 
 def signs_of(
-    spellings: Sequence[Spelling] | dict[int, Spelling], pairs: Positions, contexts: sparse.csr_array | None = None
+    items: Sequence[Item], pairs: Positions, contexts: sparse.csr_array | None = None, spelled: Sequence[Spelling] = ()
 ) -> Floats:
-    def described(a: Spelling, b: Spelling) -> tuple[float, ...]:
-        kin, like = kinship(a, b)
-        letters = max(0, like.spelling - 0.6) / 0.4 if kin >= Kinship.CLASH else 0
-        is_numbered = Kinship.SURNAME <= kin < Kinship.CLASH or kin == Kinship.INITIALS
-        return kin, letters, is_numbered and a.numbers != b.numbers, 0, like.shared - 0.5, 1
+    """(pairs, signs). `spelled` saves taking the items' names apart again."""
+    spelling = spelled.__getitem__ if spelled else lru_cache(50_000)(lambda own: Spelling.of(items[own].name))
 
-    found = np.fromiter(
-        (described(spellings[a], spellings[b]) for a, b in pairs), (np.float32, 1 + len(_FURTHER)), len(pairs)
-    )
-    if contexts is not None:
-        found[:, 3] = vectors.cosines(contexts, pairs)
-    return np.hstack([found[:, :1] == np.arange(len(Kinship)), found[:, 1:]], dtype=np.float32)
+    def described(a: int, b: int) -> tuple[float, ...]:
+        ours, theirs = spelling(a), spelling(b)
+        kin, like = kinship(ours, theirs)
+        letters = max(0, 2 * like.spelling - 1) if kin >= Kinship.CLASH else 0
+        is_numbered = kin != Kinship.ACRONYM and ours.numbers != theirs.numbers
+        numbering = is_numbered * (0.5 if kin >= Kinship.CLASH else 1)
+        use = log(max(1, min(items[a].count, items[b].count))) if kin in (Kinship.TYPO, Kinship.LETTER) else 0
+        return kin, letters, numbering, use, min(like.shared - 0.5, 0) if kin in _PARTS else 0, 1
+
+    found = np.fromiter(map(described, *pairs.T), np.dtype((np.float32, len(_FURTHER))), len(pairs))
+    alike = np.zeros(len(pairs)) if contexts is None else vectors.cosines(contexts, pairs)
+    return np.hstack([found[:, :1] == np.arange(len(Kinship)), found[:, 1:], alike[:, None]], dtype=np.float32)
 
 
-def _brevity(name: Name) -> tuple[int, int]:
-    return -sum(map(len, name.core)), -sum(map(len, name.words))
+def _twinship(text: str, spelling: Spelling) -> Hashable:
+    return (spelling.name.words, spelling.signs) if spelling.name.words else normalised(text)
+
+
+def _precedence(item: Item, spelling: Spelling) -> tuple[int, ...]:
+    name = spelling.name
+    return not item.table, -sum(map(len, name.core)), not spelling.legal_form, -sum(map(len, name.words))
 
 
 def _context(item: Item) -> list[str]:
     """A row's other cells are what its mentions would have near them."""
     cells = (cell for cell in item.fields.values() if cell != item.name)
-    words = chain(item.context, chain.from_iterable(Spelling.of(cell).name.words for cell in cells))
+    words = chain(item.context, (word[0] for cell in cells for word in _WORD.finditer(cell)))
     return [word.casefold() for word in islice(words, _MOST_CONTEXT)]
 
 
@@ -134,7 +143,7 @@ def _sought(name: Name) -> Iterator[str]:
     # These count three times over: a name must find its equal among many that only contain it.
     yield from (f"{copy}={''.join(core)}" for copy in range(3 if core else 0))
     if len(core) > 1:
-        yield from (f"{core[0][0]}.{core[-1]}", " ".join(sorted(core)))
+        yield from (f"{name.initials[:1]}.{core[-1]}", " ".join(sorted(core)))
     if len(name.initials) > 2:
         yield f".{name.initials}"
 
