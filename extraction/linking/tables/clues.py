@@ -12,6 +12,7 @@ from extraction.linking.tables.words import folded
 
 LENGTHS = 32  # the last stands for any longer stretch, of which nothing is known as a whole
 BLOCK, CANDIDATES = 48, 12  # words for which values are looked up together, and how many are
+TELLING_LENGTH = 8  # words, up to which a longer likeness says more
 
 # Clues to a word, each of which has one weight where it begins a span and one where it continues one.
 ANY, KNOWN, OPENS, FOLLOWS = range(4)
@@ -68,7 +69,8 @@ def _raise(column: Column, words: Sequence[str], of_words: Floats, of_stretches:
             lasts += block
             overlap = column.overlap(words[start:stop], values, lasts - more - start, lasts + 1 - start)
             likeness = overlap.likeness().max(axis=1)
-            wholes[lasts, more, LIKENESS], wholes[lasts, more, SAME] = likeness, (5 * likeness - 4).clip(0)
+            wholes[lasts, more, LIKENESS] = likeness * np.sqrt(np.minimum(more + 1, TELLING_LENGTH))
+            wholes[lasts, more, SAME] = (5 * likeness - 4).clip(0)
             wholes[lasts, more, EXPLAINED] = overlap.explained.max(axis=1) ** 2
     if reach > 1:  # a word and the one before it are in one value
         found[1:, FOLLOWS] = wholes[1:, 1, EXPLAINED] * np.minimum(found[1:, KNOWN], found[:-1, KNOWN])
