@@ -89,7 +89,10 @@ def names(data: Path, split: str, kind: str) -> tuple[list[Item], set[Pair], set
 
 
 def name_figures(data: Path, split: str, kinds: Sequence[str] = ("PER", "ORG", "LOC")) -> dict[str, float]:
-    """With no verdicts and no coreference. Only pairs that share an article can be scored."""
+    """With no verdicts and no coreference. Only pairs that share an article can be scored.
+
+    Precision is understated: the corpus often lists "Ho-Chunk" and "Ho - Chunk" as two entities.
+    """
     scores = []
     for kind in kinds:
         items, same, known = names(data, split, kind)

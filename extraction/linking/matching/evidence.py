@@ -18,7 +18,7 @@ def codes(pairs: Positions) -> Positions:
 class Evidence:
     pairs: Positions  # (pairs, 2)
     signs: Floats  # (pairs, signs)
-    prior: Numbers  # what each sign adds to the log odds where no verdict says otherwise,
+    prior: Floats  # what each sign adds to the log odds where no verdict says otherwise,
     firmness: Numbers  # and how firmly that is held
 
     def weights(self, same: Positions, different: Positions, handicaps: Numbers) -> Floats:

@@ -11,11 +11,13 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from extraction.document import normalised
 from extraction.linking.names import COMPANY_SUFFIXES, Likeness, Name, Words, likeness, listed
+from extraction.linking.values.plain_dates import ORDINALS
 
 MOST_CHARACTERS = 400
 _SIGNS = regex.compile(r"[+#%\p{Sc}\p{So}--[®™©]]|(?<![\w-])-(?=\d)", regex.V1)  # "C" is not "C++"
 _SHORTENED = regex.compile(r"\b(\p{L}++)\.")
 _DIGITS = regex.compile(r"\d+")
+_ORDINAL_ENDING = regex.compile(r"(?<=\d)(?:st|nd|rd)$")
 _SURNAME_FIRST = regex.compile(r"((?:\p{Ll}++ )*+\p{Lu}[\w'’-]++), ((?:[ -]?\p{Lu}\p{Ll}++){1,2}\.?)")
 _LEGAL_FORMS = COMPANY_SUFFIXES - listed("co cos company corp corporation")  # those are used loosely
 _SHORT_FORMS = {"incorporated": "inc", "limited": "ltd"}
@@ -62,7 +64,7 @@ class Spelling(NamedTuple):
         if (parts := _SURNAME_FIRST.fullmatch(inner)) and not (name.is_company or name.numbers):
             name = Name.of(f"{parts[2]} {parts[1]}")
         generations = (word for word in name.numbers if word.isalpha() and (word != "v" or word == name.core[-1]))
-        numbers = (*_DIGITS.findall(" ".join(name.core)), *sorted(generations))
+        numbers = (*_DIGITS.findall(" ".join(map(_in_figures, name.core))), *sorted(generations))
         last = name.words[-1] if name.is_company else ""
         legal_form = _SHORT_FORMS.get(last, last) if last in _LEGAL_FORMS else ""
         return Spelling(name, "".join(_SIGNS.findall(text)) + unread, shortened, numbers, legal_form)
@@ -94,6 +96,12 @@ def clash(a: str, b: str) -> bool:
     return kinship(Spelling.of(a), Spelling.of(b))[0] == Kinship.CLASH
 
 
+@lru_cache(maxsize=65_536)
+def _in_figures(word: str) -> str:
+    """One form for "third" and "3rd"."""
+    return f"{ORDINALS[word]}th" if word in ORDINALS else _ORDINAL_ENDING.sub("th", word)
+
+
 def _among_equals(a: Name, b: Name) -> Kinship:
     if a.titles != b.titles:
         return Kinship.RETITLED
@@ -116,7 +124,7 @@ def _is_small(word: str) -> bool:
 
 def _word_for_word(a: Spelling, b: Spelling) -> Kinship | None:
     """If they have the same words in the same order, though some are shortened or mistyped."""
-    ours, theirs = ([word for word in own.name.core if not _is_small(word)] for own in (a, b))
+    ours, theirs = ([_in_figures(word) for word in own.name.core if not _is_small(word)] for own in (a, b))
     if len(ours) != len(theirs):  # an initial may stand for a small word
         ours, theirs = list(a.name.core), list(b.name.core)
     if len(ours) != len(theirs) or not ours:

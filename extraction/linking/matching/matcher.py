@@ -49,7 +49,7 @@ class Matcher:
         ]
         matcher = Matcher(Spellings.of(tuple(items), kind), tables, ())
         evidence = [*tables, matcher.spellings.evidence]
-        odds = [(own.signs @ own.prior).clip(-20, 20) for own in evidence]
+        odds = [(own.signs @ own.prior).astype(float).clip(-20, 20) for own in evidence]
         _, chances = matcher._grouped(Verdicts(), [own.pairs for own in evidence], odds)
         after = (logit(own.clip(1e-9, 1 - 1e-9)) for own in chances)
         lost = [np.where(own > -20, before - own, 0) for before, own in zip(odds, after, strict=True)]
@@ -61,7 +61,7 @@ class Matcher:
         evidence = [*self.tables, self.spellings.evidence]
         weights = [own.weights(same, different, lost) for own, lost in zip(evidence, self.handicaps, strict=True)]
         pairs = [own.pairs for own in evidence]
-        odds = [own.signs @ by for own, by in zip(evidence, weights, strict=True)]
+        odds = [(own.signs @ by).astype(float) for own, by in zip(evidence, weights, strict=True)]
         pairs[-1], odds[-1] = self._with_hints(hinted, odds[-1], weights[-1])
         grouping, chances = self._grouped(verdicts, pairs, odds)
         groups, sureness = grouping.outcome()
@@ -89,7 +89,7 @@ class Matcher:
         self, verdicts: Verdicts, pairs: list[Positions], log_odds: list[Numbers]
     ) -> tuple[Grouping, list[Numbers]]:
         grouping = Grouping(self.spellings.items, verdicts)
-        odds = [np.exp(own.clip(-20, 20), dtype=float) for own in log_odds]
+        odds = [np.exp(own.clip(-20, 20)) for own in log_odds]
         grouping.join_twins(
             (own, leader) for own, leader in enumerate(self.spellings.leaders.tolist()) if own != leader
         )

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 from scipy.special import expit
 
+from extraction.kernels import Floats
 from extraction.linking.matching import blocking, columns, spellings, vectors
 from extraction.linking.matching.columns import Column
 from extraction.linking.matching.evidence import Evidence
@@ -30,7 +31,7 @@ def evidence_of(items: Sequence[Item], ours: Positions, theirs: Positions, kind:
     tables = columns.columns_of(left), columns.columns_of(right)
     words = [" ".join(cells) for table in tables for cells in zip(*table.values(), strict=True)]
     if len(words) < len(left) + len(right):
-        return Evidence(np.zeros((0, 2), np.int64), np.zeros((0, 1), np.float32), np.zeros(1), np.ones(1))
+        return Evidence(np.zeros((0, 2), np.int64), np.zeros((0, 1), np.float32), np.zeros(1, np.float32), np.ones(1))
     pairs = _candidates(*tables)
     whole = vectors.cosines(
         vectors.weighted(vectors.marked(own.split() for own in words)), pairs + np.array([0, len(left)])
@@ -44,7 +45,7 @@ def evidence_of(items: Sequence[Item], ours: Positions, theirs: Positions, kind:
     for a, b in aligned:
         found += _signs(*columns.compared(a, b, pairs, matches))
     signs = np.array(found, np.float32).T
-    prior = _self_taught(pairs, signs, np.array(_OF_ROWS + _OF_CELLS * len(aligned), float))
+    prior = _self_taught(pairs, signs, np.array(_OF_ROWS + _OF_CELLS * len(aligned), np.float32))
     return Evidence(np.column_stack([ours[pairs[:, 0]], theirs[pairs[:, 1]]]), signs, prior, np.ones(len(prior)))
 
 
@@ -74,12 +75,12 @@ def _signs(alike: Numbers, held: Numbers) -> list[np.ndarray]:
     return [np.nan_to_num(1 - alike), np.nan_to_num(1 - held), held < 0.3, alike > 0.8, np.isnan(alike)]
 
 
-def _self_taught(pairs: Positions, signs: np.ndarray, prior: Numbers) -> Numbers:
+def _self_taught(pairs: Positions, signs: Floats, prior: Floats) -> Floats:
     """Learn from the sure matches, and from their rivals, which cannot be matches too."""
     weights = prior
     for _ in range(2):
-        is_sure = one_to_one(pairs, np.exp((signs @ weights).clip(-20, 20))) > _SURE
+        is_sure = one_to_one(pairs, np.exp((signs @ weights).clip(-20, 20), dtype=float)) > _SURE
         is_decided = np.any([np.isin(side, side[is_sure]) for side in pairs.T], axis=0)
         lessons = sampled(np.flatnonzero(is_decided), _MOST_LESSONS)
-        weights = fitted(prior, signs[lessons], is_sure[lessons], np.full(len(prior), _FIRMNESS)).astype(float)
+        weights = fitted(prior, signs[lessons], is_sure[lessons], np.full(len(prior), _FIRMNESS))
     return weights

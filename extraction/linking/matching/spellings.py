@@ -17,7 +17,7 @@ from extraction.linking.matching.evidence import Evidence
 from extraction.linking.matching.items import Item
 from extraction.linking.matching.kinship import Kinship, Spelling, kinship
 from extraction.linking.names import LONGEST, Name, acronyms
-from extraction.relations.pool import Numbers, Positions
+from extraction.relations.pool import Positions
 
 _KINDS = ("PER", "ORG", "LOC", "")
 # The log odds of a pair that has no rival, for each of those kinds.
@@ -52,6 +52,7 @@ _FURTHER, _FIRMNESS = np.array(
         (2, 0.5),  # how alike their contexts are
     ]
 ).T
+_NUMBERING = len(Kinship) + 1  # the column of the second of those
 _LESSER_CONTEXT = 0.2  # for doubtful pairs, as two firms in one sentence share their context too
 _MOST_CONTEXT = 200  # words
 _WORD = regex.compile(r"\w+")
@@ -93,12 +94,12 @@ class Spellings:
 
 def are_unlike(signs: Floats) -> np.ndarray:
     """Whether a number or a word tells each pair apart."""
-    return signs[:, [Kinship.CLASH, Kinship.NONE, len(Kinship) + 1]].any(axis=1)
+    return signs[:, [Kinship.CLASH, Kinship.NONE, _NUMBERING]].sum(axis=1) > 0
 
 
-def prior_of(kind: str) -> Numbers:
+def prior_of(kind: str) -> Floats:
     column = _KINDS.index(kind if kind in _KINDS else "")
-    return np.append([_ODDS[own][column] for own in Kinship], _FURTHER)
+    return np.append([_ODDS[own][column] for own in Kinship], _FURTHER).astype(np.float32)
 
 
 def signs_of(
