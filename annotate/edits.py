@@ -8,15 +8,15 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from annotate.actions import bulk, relations, sheets, spans, undoing
+from annotate.actions import bulk, meanings, relations, sheets, spans, undoing
 from annotate.actions.editing import Mark, Signature
-from annotate.models import Origin, Project, User
+from annotate.models import Origin, Project, User, Variant
 from annotate.queries.names import called
 from extraction.errors import InputError
 
 KINDS = [
     "add", "remove", "reject", "relabel", "reshape", "describe", "link", "unlink", "rejectLink", "classify", "apply",
-    "accept", "settle",
+    "accept", "settle", "join", "isolate", "value", "identify", "newRow",
     "finish", "skip", "reopen", "undo", "redo",
 ]  # fmt: skip
 
@@ -46,7 +46,8 @@ class _Reader:
     def __init__(self, project: Project) -> None:
         self.labels = project.labels.all()
         self.types = project.relation_types.prefetch_related("roles__labels")
-        self.document_labels = project.document_labels.all()
+        self.document_labels, self.tables = project.document_labels.all(), project.tables.all()
+        self.variants = Variant.objects.filter(label__project=project)
 
     def action(self, edit: dict[str, Any]) -> Callable[[Signature], str | None]:
         origin = Origin.ACCEPTED if edit.get("accepted") else Origin.DRAWN
@@ -65,7 +66,7 @@ class _Reader:
                     spans.relabel_span, mark=self.mark(edit["place"]), label=_find(self.labels, edit["label"])
                 )
             case "reshape":
-                pieces = [(_number(start), _number(end)) for start, end in edit["pieces"]]
+                pieces = [*map(_stretch, edit["pieces"])]
                 return partial(spans.reshape_span, mark=self.mark(edit["place"]), pieces=pieces)
             case "describe":
                 note = None if edit.get("note") is None else str(edit["note"])
@@ -104,6 +105,19 @@ class _Reader:
                 accepted = [*map(self.mark, edit.get("places", ()))]
                 links = [self.link(own["type"], own["args"]) for own in edit.get("links", ())]
                 return partial(sheets.finish_sheet, label_ids=label_ids, accepted=accepted, links=links)
+            case "join":
+                return partial(meanings.join_mentions, mentions=[*map(_stretch, edit["pieces"])])
+            case "isolate":
+                return partial(meanings.isolate_mention, mention=_stretch(edit["stretch"]))
+            case "value":
+                typed = {"kind": str(edit.get("valueKind", "")), "typed": str(edit["value"])}
+                return partial(meanings.correct_value, stretch=_stretch(edit["stretch"]), **typed)
+            case "identify":
+                return partial(meanings.identify, mark=self.mark(edit["place"]), variant=self.variant(edit["entity"]))
+            case "newRow":
+                return partial(
+                    meanings.make_row, mark=self.mark(edit["place"]), table=_find(self.tables, edit["table"])
+                )
             case "skip":
                 return sheets.skip_sheet
             case "reopen":
@@ -116,6 +130,11 @@ class _Reader:
         start, end, label = place
         return Mark(_number(start), _number(end), _find(self.labels, label))
 
+    def variant(self, id: int | None) -> Variant | None:
+        if id is not None and not (found := self.variants.filter(pk=int(id)).first()):
+            raise InputError("That entity is no longer in the project.")
+        return None if id is None else found
+
     def link(self, type_id: int | str, args: list[Any]) -> relations.Link:
         type = _find(self.types, type_id)
         return relations.Link(type, [(_find(type.roles.all(), role), self.mark(place)) for role, place in args])
@@ -127,6 +146,11 @@ def _find(rows: QuerySet[Any], id: int | str) -> Any:
     if row := next((row for row in rows if id in (row.pk, *getattr(row, "merged_ids", ()))), None):
         return row
     raise InputError(f"That {rows.model._meta.verbose_name} is no longer in the project. Reload the page.")
+
+
+def _stretch(offsets: list[Any]) -> tuple[int, int]:
+    start, end = offsets
+    return _number(start), _number(end)
 
 
 def _number(value: object) -> int:

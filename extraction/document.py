@@ -118,6 +118,7 @@ class Document:
     page_starts: tuple[int, ...] = ()
     elements: tuple[Element, ...] = ()  # in the order in which they open
     original: Path | None = None  # the file that the text was taken from, where it is worth keeping
+    referents: Mapping[Place, str] = field(default_factory=dict)  # the name of the entity that a span stands for
     schema: Mapping[str, Any] | None = None  # a project's label settings, which travel with its first document
 
     @property
@@ -138,6 +139,10 @@ class Document:
     def tags_at(self, offset: int) -> list[str]:
         """The HTML elements around a character, from the outermost in."""
         return [element.selector for element in self.elements if element.start <= offset < element.end]
+
+    def value_at(self, place: Place) -> str:
+        """What a span puts into a fact."""
+        return self.referents.get(place) or " ".join(self.text[place[0] : place[1]].split())
 
     def is_complete_for(self, label: str) -> bool:
         return self.state == "done" and (self.complete_labels is None or label in self.complete_labels)

@@ -12,7 +12,8 @@ from annotate.actions.relations import Link
 from annotate.actions.writing import locked
 from annotate.models import Change, Evidence, FactClaim, Origin, RelationType, Sheet, User
 from annotate.models.facts import fact_key
-from extraction.document import normalised
+from annotate.queries.naming import naming_of, with_referents
+from extraction.document import Document, normalised
 from extraction.errors import InputError
 from extraction.text.phrases import pattern_of
 
@@ -48,18 +49,22 @@ def fix_spans(
     with locked(type.project):
         sheet, found = _link(type, document_id, places)
         text = sheet.document.text
+        wrong = _values(sheet, found)
+        fillers = zip(found.fillers, wrong, values, strict=True)
         meant = Link(
-            type, [(role, _nearest(text, own, value)) for (role, own), value in zip(found.fillers, values, strict=True)]
+            type, [(role, own if new == old else _nearest(text, own, new)) for (role, own), old, new in fillers]
         )
+        stand_ins = set(sheet.document.mentions.filter(is_stand_in=True).values_list("start", "end"))
 
         def fix(edit: Edit) -> None:
             for (_, mark), (_, wanted) in zip(found.fillers, meant.fillers, strict=True):
-                spans.correct(edit, mark, wanted)
-            relations.draw(edit, meant, Origin.DRAWN)
+                if wanted[:2] not in stand_ins:  # as a span, "she" would teach the tagger that it is a name
+                    spans.correct(edit, mark, wanted)
+            if stand_ins.isdisjoint(mark[:2] for _, mark in meant.fillers):
+                relations.draw(edit, meant, Origin.DRAWN)
 
         change, entry = _edited(type, "Fix the spans of a fact of", sheet, by, fix), Entry(by)
-        wrong, right = _values(sheet, found), _values(sheet, meant)
-        if fact_key(type, wrong) != fact_key(type, right):
+        if fact_key(type, wrong) != fact_key(type, right := _values(sheet, meant)):
             set_verdicts(entry, type, [wrong], Status.REJECTED, is_reviewed=True)
         set_verdicts(entry, type, [right], Status.ACCEPTED, is_reviewed=False)
         record(change, entry)
@@ -83,7 +88,11 @@ def _edited(type: RelationType, action: str, sheet: Sheet, by: User, operation: 
 
 
 def _values(sheet: Sheet, link: Link) -> list[str]:
-    return [" ".join(sheet.document.text[mark.start : mark.end].split()) for _, mark in link.fillers]
+    document = Document(sheet.document.text, str(sheet.document_id))
+    [document] = [document] if link.type.is_synonymy else with_referents([document])
+    return naming_of(link.type)(
+        [document.value_at((mark.start, mark.end, str(mark.label.pk))) for _, mark in link.fillers]
+    )
 
 
 def _nearest(text: str, mark: Mark, value: str) -> Mark:

@@ -9,7 +9,7 @@ from annotate.actions import jobs
 from annotate.actions.history import Entry, record
 from annotate.actions.small_files import reading_of
 from annotate.actions.writing import in_turns, locked, next_revision
-from annotate.models import Change, Job, Label, Project, ProposedTerm, Rank, RelationType, Term, User
+from annotate.models import Change, FactVerdict, Job, Label, Project, ProposedTerm, Rank, RelationType, Term, User
 from annotate.models.dictionaries import MAX_TERM_LENGTH, MOST_TERMS
 from annotate.queries.dictionaries import unknown_labels
 from extraction.document import check_characters, normalised
@@ -128,7 +128,7 @@ def follow_seeds(
         if not (label := role.labels.first()):
             continue
         if removed:
-            seeds = type.verdicts.filter(status="seed").values_list("values", flat=True)
+            seeds = FactVerdict.objects.filter(type=type, status="seed").values_list("said", flat=True)
             gone = {normalised(own[position]) for own in removed} - {normalised(own[position]) for own in seeds}
             entry.delete(label.terms.filter(is_from_seed=True, key__in=gone))
         if label in unknown:

@@ -9,8 +9,9 @@ from annotate.actions.dictionaries import follow_seeds
 from annotate.actions.history import Entry, record
 from annotate.actions.small_files import reading_of
 from annotate.actions.writing import in_turns, locked
-from annotate.models import Change, FactVerdict, PatternVerdict, Rank, RelationType, User
+from annotate.models import Change, FactVerdict, PatternVerdict, Project, Rank, RelationType, User
 from annotate.models.facts import fact_key
+from annotate.queries.naming import naming_of
 from extraction.document import check_characters
 from extraction.errors import InputError
 from extraction.formats.records import grouped
@@ -63,7 +64,7 @@ def verdict_change(type: RelationType, action: str, by: User | None) -> Change:
 
 def _checked(values: Sequence[str], roles: Sequence[str]) -> Sequence[str]:
     values = [" ".join(check_characters(value).split()) for value in values]
-    if len(values) != len(roles) or not all(values):
+    if len(values) != len(roles) or not (all if len(roles) == 2 else any)(values):  # a record's roles are optional
         raise InputError(f"A fact needs a value for each role: {', '.join(roles)}.")
     if max(map(len, values)) > LONGEST_VALUE:
         raise InputError(f"A value can have {LONGEST_VALUE:,} characters at most.")
@@ -74,31 +75,52 @@ def set_verdicts(
     entry: Entry, type: RelationType, facts: Sequence[Sequence[str]], status: Status | None, *, is_reviewed: bool
 ) -> int:
     """Returns how many it changed. Call this under the project's lock."""
-    by, before, wanted = entry.by, len(entry.steps), {fact_key(type, values): values for values in facts}
-    held = {verdict.key: verdict for verdict in type.verdicts.filter(key__in=wanted)}
-    unseeded = [own.values for own in held.values() if own.status == Status.SEED != status]
+    by, before, naming = entry.by, len(entry.steps), naming_of(type)
+    wanted = {fact_key(type, naming(values)): values for values in facts}
+    held = list(FactVerdict.objects.filter(type=type, key__in=wanted))
+    unseeded = [own.said for own in held if own.status == Status.SEED != status]
     if status is None:
-        entry.delete(held.values())
+        entry.delete(held)
     else:
         seen = set(
             type.facts.filter(key__in=wanted).values_list("key", flat=True)
             if is_reviewed and status != Status.SEED
             else ()
         )
-        for key, verdict in held.items():
-            if verdict.status != status or (key in seen and not verdict.is_reviewed):
-                entry.update(verdict, status=status, is_reviewed=key in seen, author_id=by and by.pk)
+        for verdict in held:
+            if verdict.status != status or (verdict.key in seen and not verdict.is_reviewed):
+                entry.update(verdict, status=status, is_reviewed=verdict.key in seen, author_id=by and by.pk)
+            wanted.pop(verdict.key, None)
         entry.create_all(
             [
-                FactVerdict(**FactVerdict.columns(type, values), status=status, is_reviewed=key in seen, author=by)
+                FactVerdict(
+                    **FactVerdict.columns(type, naming(values)),
+                    said=list(values),
+                    said_key=fact_key(type, values),
+                    status=status,
+                    is_reviewed=key in seen,
+                    author=by,
+                )
                 for key, values in wanted.items()
-                if key not in held
             ]
         )
     if changed := len(entry.steps) - before:
         follow_seeds(entry, type, facts if status == Status.SEED else (), unseeded)
         jobs.request_round(type, is_urgent=status == Status.SEED or bool(unseeded))
     return changed
+
+
+def pool_verdicts(project: Project) -> None:
+    """Points each at the fact that its values' entities now make. Call this under the project's lock."""
+    for type in project.relation_types.all():
+        naming, taken, changed = naming_of(type), set[str](), []
+        rows = FactVerdict.objects.filter(type=type).order_by("-pk")
+        for pk, said, held, was_outranked in rows.values_list("pk", "said", "values", "is_outranked"):
+            is_outranked = (key := fact_key(type, values := naming(said))) in taken
+            taken.add(key)
+            if (values, is_outranked) != (held, was_outranked):
+                changed.append(FactVerdict(pk=pk, is_outranked=is_outranked, **FactVerdict.columns(type, values)))
+        FactVerdict.objects.bulk_update(changed, FactVerdict.DERIVED, batch_size=100)
 
 
 def judge_pattern(type: RelationType, wording: str, status: PatternVerdict.Status | None, *, by: User) -> Change:

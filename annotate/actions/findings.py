@@ -75,7 +75,7 @@ def _rows(type: RelationType, finding: "Finding") -> tuple[Fact, list[tuple[Any,
             rank,
             round(score, 2),
             *pair.quoted(),
-            json.dumps([[span.start, span.end, int(span.label)] for span in pair.spans]),
+            json.dumps([[*span[:2], int(span.label), *pair.roles[at : at + 1]] for at, span in enumerate(pair.spans)]),
             pair.doubt,
         )
         for rank, (pair, score) in enumerate(finding.evidence)

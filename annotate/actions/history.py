@@ -40,7 +40,7 @@ class Entry:
         """Delete people's rows that point at these first, or the entry would not hold them."""
         for _, group in groupby(rows, key=type):
             alike = list(group)
-            type(alike[0])._default_manager.filter(pk__in=[row.pk for row in alike]).delete()
+            type(alike[0])._base_manager.filter(pk__in=[row.pk for row in alike]).delete()
             for row in alike:
                 self._note(row, _values(row), None)
 

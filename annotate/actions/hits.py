@@ -9,6 +9,7 @@ from annotate.actions.rules import check_slot
 from annotate.actions.spans import add_where_free
 from annotate.models import Change, Label, Origin, Rank, RelationType, User
 from annotate.models.facts import fact_key
+from annotate.queries.naming import naming_of
 from annotate.queries.search import Found
 from extraction.document import Span
 from extraction.errors import InputError
@@ -42,6 +43,6 @@ def seed_with(
     """A fact that has a verdict already keeps it."""
     if len(query.slots) != 2 or type.roles.count() != 2:
         raise InputError("Seeds need a pattern with two slots, and a relation type with two roles.")
-    judged = set(type.verdicts.values_list("key", flat=True))
+    judged, naming = set(type.verdicts.values_list("key", flat=True)), naming_of(type)
     facts = (own.values[::-1] if is_reversed else own.values for own in hits)
-    return judge_facts(type, [own for own in facts if fact_key(type, own) not in judged], Status.SEED, by=by)
+    return judge_facts(type, [own for own in facts if fact_key(type, naming(own)) not in judged], Status.SEED, by=by)

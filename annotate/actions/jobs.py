@@ -1,7 +1,9 @@
 """Asking for background work."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from django.conf import settings
@@ -10,10 +12,10 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotate.actions.writing import announce, locked
-from annotate.models import Event, Job, Project, RelationType, Run, User
+from annotate.models import Event, Job, Label, Project, RelationType, Run, User
 from annotate.models.jobs import KINDS
 from annotate.queries.encoders import wanted_encoders
-from annotate.queries.knowledge import rivals_of
+from annotate.queries.knowledge import finder_of, rivals_of
 from extraction.text.pretrained import are_fetched
 
 SHORTEST_REST, LONGEST_REST = timedelta(seconds=2), timedelta(minutes=10)
@@ -44,19 +46,29 @@ def wake(queue: str) -> None:
 
 def request_bootstrap(project: Project) -> None:
     for type in project.relation_types.all():
-        request(project, "bootstrap", type.pk, name=f"for {type.name}")
+        request(project, finder_of(type), type.pk, name=f"for {type.name}")
 
 
-def request_wrap(project: Project) -> None:
-    if Project.objects.filter(pk=project.pk, is_wrapping=True).exists():
-        request(project, "wrap")
+def request_rereading(project: Project) -> None:
+    """After a change to documents or their spans, by the readers that are turned on."""
+    are_on = Project.objects.values_list("is_wrapping", "is_linking").get(pk=project.pk)
+    for kind in compress(("wrap", "gather"), are_on):
+        request(project, kind)
+
+
+def request_link(project: Project, labels: Iterable[Label] | None = None, *, is_urgent: bool = True) -> None:
+    for label in project.labels.all() if labels is None else labels:
+        (request_now if is_urgent else request)(project, "link", label.pk, name=f"of {label.name}")
 
 
 def request_round(type: RelationType, *, is_urgent: bool = False) -> None:
     """After a verdict: its shortlist at once, and the corpus after a rest. Call this under the project's lock."""
     for own in type, *rivals_of(type):
-        request(type.project, "rerank", own.pk, name=f"for {own.name}")
-        (request_now if is_urgent else request)(type.project, "bootstrap", own.pk, name=f"for {own.name}")
+        if (finder := finder_of(own)) == "bootstrap":
+            request(type.project, "rerank", own.pk, name=f"for {own.name}")
+        (request_now if is_urgent else request)(type.project, finder, own.pk, name=f"for {own.name}")
+    if type.is_synonymy:
+        request_link(type.project, Label.objects.filter(roles__relation_type=type).distinct(), is_urgent=False)
     announce(type.project, Event.Topic.FACTS)
 
 

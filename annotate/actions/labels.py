@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from django.db.models import QuerySet
 
 from annotate.actions import jobs
-from annotate.actions.dictionaries import hand_over_terms
+from annotate.actions.dictionaries import hand_over_terms, terms_changed
 from annotate.actions.editing import Edit, edit_many, edit_sheets
 from annotate.actions.history import Entry, acting, record
 from annotate.actions.relation_types import allow_labels
@@ -168,8 +168,11 @@ def _retire(
             entry.delete([place])
         if isinstance(label, Label):
             hand_over_terms(change, label, heir)
-            for rule in label.rules.all():
-                entry.update(rule, label_id=heir.pk) if heir else entry.delete([rule])
+            for row in *label.rules.all(), *label.name_verdicts.all(), *label.cards.all():
+                entry.update(row, label_id=heir.pk) if heir else entry.delete([row])
+            for column in label.columns.all():
+                entry.update(column, label_id=heir and heir.pk)
+                terms_changed(project)
         if heir and isinstance(label, Label):
             entry.update(heir, merged_ids=[*heir.merged_ids, *label.merged_ids, label.pk], kind=heir.kind or label.kind)
         entry.delete([label])

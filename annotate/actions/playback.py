@@ -48,7 +48,8 @@ def _decoded(table: Any, values: Step | None) -> Step | None:
 def _is(row: Model | None, values: Step | None) -> bool:
     if row is None or values is None:
         return row is None and values is None
-    return all(getattr(row, name) == value for name, value in values.items())
+    derived = getattr(row, "DERIVED", ())
+    return all(getattr(row, name) == value for name, value in values.items() if name not in derived)
 
 
 def _check_parents(table: Any, rows: list[Step]) -> None:

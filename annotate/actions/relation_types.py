@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from annotate.actions import jobs
-from annotate.actions.facts import judge_facts
+from annotate.actions.facts import judge_facts, pool_verdicts
 from annotate.actions.findings import forget_files
 from annotate.actions.history import Entry, acting
 from annotate.actions.writing import locked
@@ -39,6 +39,7 @@ def save_relation_type(
     by: User | None,
     method: str | None = None,
     rivals: Sequence[RelationType] | None = None,
+    is_synonymy: bool | None = None,
 ) -> RelationType:
     """Creates it, or changes its name and its roles. The number of roles stays as it was created."""
     project, name = relation_type.project, check_name(name, "a relation type")
@@ -65,6 +66,12 @@ def save_relation_type(
             entry.delete(RoleLabel.objects.filter(role=role).exclude(label__in=labels))
             allow_labels(entry, role, labels)
         entry.update(relation_type, method=method or relation_type.method)
+        if is_synonymy not in (None, relation_type.is_synonymy):
+            if len(roles) > 2:
+                raise InputError("Only a relation type with two roles can hold synonyms.")
+            entry.update(relation_type, is_synonymy=is_synonymy)
+            jobs.request_link(project)
+        pool_verdicts(project)  # the roles' labels say whose entities count
         if rivals is not None and set(rivals) != set(rivals_of(relation_type)):
             jobs.request_bootstrap(project)
             entry.delete(_rivalries(relation_type))

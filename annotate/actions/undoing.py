@@ -9,6 +9,7 @@ from django.db.models import Count
 from annotate.actions import jobs
 from annotate.actions.dictionaries import terms_changed
 from annotate.actions.editing import Edit, Signature, edit_sheets
+from annotate.actions.facts import pool_verdicts
 from annotate.actions.history import Entry, record
 from annotate.actions.playback import Overtaken, play_backwards
 from annotate.actions.unimporting import take_back
@@ -51,7 +52,7 @@ def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None =
         undo_rank=change.undo_rank,
         edit_id=edit_id,
     )
-    left_alone = 0
+    left_alone, tables = 0, set[str]()
 
     def write(part_ids: list[int]) -> None:
         nonlocal left_alone
@@ -60,6 +61,7 @@ def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None =
                 raise InputError("This was sent twice.")
             reverse.save()
         parts = ChangePart.objects.filter(pk__in=part_ids).select_related("sheet").order_by("-pk")
+        tables.update(step["table"] for part in parts for step in part.steps)
         for is_of_project, group in groupby(parts, key=lambda part: part.sheet is None):
             if is_of_project:
                 for part in group:
@@ -72,6 +74,7 @@ def revert(project: Project, change: Change, *, by: User, edit_id: UUID | None =
     with locked(project):
         Change.objects.filter(pk=change.pk).update(is_reverted=True, is_left_in_part=left_alone > 0)
         announce(project, Event.Topic.SHEETS)
+        _follow_up(project, tables)
         if len(part_ids) > 1:  # only a refit forgets what the last one learned
             jobs.request_now(project, "refit")
     return _outcome(reverse, left_alone, len(part_ids))
@@ -109,11 +112,17 @@ def _revert_project_part(reverse: Change, part: ChangePart) -> None:
     announce(reverse.project, Event.Topic.DOCUMENTS)
     if reverse.undo_rank == Rank.CURATOR and any(step["table"] in ("label", "rule") for step in part.steps):
         jobs.request_now(reverse.project, "refit")
-    if any(step["table"].endswith("verdict") for step in part.steps):
-        for type in reverse.project.relation_types.all():
+
+
+def _follow_up(project: Project, tables: set[str]) -> None:
+    if tables & {"factverdict", "patternverdict"}:
+        pool_verdicts(project)
+        for type in project.relation_types.all():
             jobs.request_round(type)
-    if any(step["table"] == "term" for step in part.steps):
-        terms_changed(reverse.project)
+    if tables & {"term", "referencetable", "column", "row"}:
+        terms_changed(project)
+    if tables & {"nameverdict", "card", "row"}:
+        jobs.request_link(project)
 
 
 def _check_sheet(edit: Edit, reverse: Change) -> None:

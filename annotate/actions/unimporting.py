@@ -24,6 +24,7 @@ from annotate.models import (
     StoredSpan,
     User,
 )
+from annotate.models.meanings import MEANINGS
 from extraction.errors import InputError
 
 
@@ -73,7 +74,7 @@ def _delete(documents: QuerySet[StoredDocument]) -> None:
 
 def _clear(change: Change, document_ids: list[int]) -> None:
     sheets = Sheet.objects.filter(document__in=document_ids)
-    for table in StoredRelation, StoredSpan, Rejection, RelationRejection, SheetLabel:
+    for table in StoredRelation, StoredSpan, Rejection, RelationRejection, SheetLabel, *MEANINGS:
         table.objects.filter(sheet__in=sheets).delete()
     sheets.exclude(annotator=None).delete()
     untouched: dict[str, Any] = {

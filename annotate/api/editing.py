@@ -18,6 +18,7 @@ from annotate.queries import occurrences
 from annotate.queries.names import NoSuchName, called
 from extraction.document import check_characters
 from extraction.errors import InputError
+from extraction.linking.values.value import KINDS as VALUE_KINDS
 
 
 class NewSpan(Span):
@@ -32,10 +33,15 @@ class Edit(Shape):
     document = serializers.CharField(trim_whitespace=False)
     kind = serializers.ChoiceField(KINDS)
     id = serializers.UUIDField(required=False, help_text="Makes the edit safe to repeat.")
-    place = _list("`[start, end, label]` of the span, for add, remove, reject, relabel, reshape, describe and settle.")
+    place = _list("`[start, end, label]` of the span, for any edit that concerns one.")
     accepted = serializers.BooleanField(required=False, help_text="For add and link: it was a suggestion.")
     label: Any = serializers.CharField(required=False, help_text="For relabel, classify and apply.")
-    pieces = _list("`[start, end]` of each piece, for reshape.")
+    pieces = _list("`[start, end]` of each piece, for reshape, and of each mention, for join.")
+    stretch = _list("`[start, end]`, for isolate and value.")
+    valueKind = serializers.ChoiceField(VALUE_KINDS, required=False)
+    value = serializers.CharField(required=False, allow_blank=True, help_text="Blank says that there is none.")
+    entity = serializers.IntegerField(required=False, allow_null=True, help_text="For identify. Null links it to none.")
+    table = serializers.CharField(required=False, help_text="For newRow.")
     note = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False, help_text="For describe.")
     attributes = serializers.DictField(required=False, help_text="For describe. Null removes one.")
     type = serializers.CharField(required=False, help_text="The relation type, for link, unlink and rejectLink.")

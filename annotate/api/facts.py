@@ -12,6 +12,7 @@ from annotate.models import Fact, FactVerdict, Rank, RelationType
 from annotate.models.facts import fact_key
 from annotate.queries import exports, facts
 from annotate.queries.names import called
+from annotate.queries.naming import naming_of
 from annotate.views.downloads import send
 from extraction.document import normalised
 from extraction.errors import InputError
@@ -28,7 +29,9 @@ class Quote(Shape):
 
 
 class Verdict(Shape):
-    values = serializers.DictField(child=serializers.CharField(max_length=20_000), help_text="By role.")
+    values = serializers.DictField(
+        child=serializers.CharField(max_length=20_000, allow_blank=True), help_text="By role."
+    )
     status = serializers.ChoiceField([*FactVerdict.Status.values, facts.UNREVIEWED])
 
 
@@ -102,7 +105,7 @@ def judge_facts(call: Call) -> Any:
                 raise InputError(f"A fact needs a value for each role, and no others: {', '.join(roles)}.")
             values, status = [given[role] for role in roles], verdict["status"]
             judge_fact(type, values, None if status == facts.UNREVIEWED else status, by=call.user)
-            keys.append(fact_key(type, values))
+            keys.append(fact_key(type, naming_of(type)(values)))
     rows: dict[str, Any] = {row.key: row for table in (type.facts, type.verdicts) for row in table.filter(key__in=keys)}
     return shown_facts(type, [rows[key] for key in keys if key in rows])
 

@@ -53,6 +53,7 @@ class Role(Named):
 
 class Type(Named):
     is_symmetric = serializers.BooleanField(required=False, help_text="Fixed once the type is made.")
+    is_synonymy = serializers.BooleanField(required=False, help_text="Its true facts are two names of one entity.")
     method = serializers.ChoiceField(list(METHODS), required=False)
     rivals = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="Types whose true facts are false of this one."
@@ -146,7 +147,7 @@ def _saved(call: Call, type: RelationType) -> Any:
     if not all(role.labels or role.takes_phrases for role in roles):
         raise InputError("Each role needs a label, or `takes_phrases`.")
     rivals = [called(name, call.project.relation_types.all()) for name in call.given.get("rivals", ())]
-    details = {"method": call.given.get("method"), "rivals": rivals}
+    details = {"method": call.given.get("method"), "rivals": rivals, "is_synonymy": call.given.get("is_synonymy")}
     return schema.with_constraints(
         relation_types.save_relation_type(type, call.given["name"], roles, by=call.user, **details)
     )

@@ -24,6 +24,12 @@ class Score(Shape):
     gold = serializers.IntegerField()
 
 
+class FullScore(Score):
+    f_half = serializers.FloatField(help_text="F-beta where precision counts twice.")
+    f2 = serializers.FloatField(help_text="F-beta where recall counts twice.")
+    fallout = serializers.FloatField(help_text="Wrong spans for each word that starts no true one.")
+
+
 class CurvePoint(Score):
     documents = serializers.IntegerField(help_text="Done ones that were learned from.")
 
@@ -41,8 +47,8 @@ class Confused(Shape):
 
 
 class Scores(Shape):
-    overall = Score(allow_null=True)
-    labels = serializers.DictField(child=Score())
+    overall = FullScore(allow_null=True)
+    labels = serializers.DictField(child=FullScore())
     curve = CurvePoint(many=True)
     reliability = Bin(many=True)
     confusion = Confused(many=True)
@@ -107,12 +113,17 @@ def _score(estimate: Estimate) -> dict[str, Any]:
     return named | {"f1_interval": estimate[1:]}
 
 
+def _full_score(estimate: Estimate, words: int) -> dict[str, Any]:
+    score = estimate.score
+    return _score(estimate) | {"f_half": score.f_beta(0.5), "f2": score.f_beta(2), "fallout": score.fallout(words)}
+
+
 def _scores(scores: Quality | None) -> dict[str, Any]:
     if not scores:
         return {"overall": None, "labels": {}, "curve": [], "reliability": [], "confusion": []}
     return {
-        "overall": _score(scores.overall),
-        "labels": {label.name: _score(own) for label, own in scores.by_label.items()},
+        "overall": _full_score(scores.overall, scores.words),
+        "labels": {label.name: _full_score(own, scores.words) for label, own in scores.by_label.items()},
         "curve": [_score(own) | {"documents": size} for size, own in scores.curve],
         "reliability": [dict(zip(Bin().fields, own, strict=True)) for own in scores.reliability],
         "confusion": [

@@ -50,6 +50,6 @@ def restore(path: Path, before_replacing: Callable[[], None]) -> None:
 
 def _copy(source: str, target: str) -> None:
     for table in TABLES:
-        write_rows(table, rows_of(table._default_manager.using(source)), target)
+        write_rows(table, rows_of(table._base_manager.using(source)), target)
         if table._meta.auto_field:  # the history names deleted rows, whose ids must never be given out again
             skip_ids_to(table, last_id(table, source), target)

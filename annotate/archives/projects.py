@@ -30,11 +30,14 @@ KIND = "project archive"
 TABLES: dict[Any, str] = {
     **dict.fromkeys([models.Label, models.DocumentLabel, models.RelationType], "project"),
     models.Role: "relation_type__project",
-    **dict.fromkeys([models.RoleLabel, models.Term, models.Rule], "label__project"),
+    **dict.fromkeys([models.RoleLabel, models.Term, models.Rule, models.NameVerdict, models.Card], "label__project"),
+    models.ReferenceTable: "project",
+    **dict.fromkeys([models.Column, models.Row], "table__project"),
     **dict.fromkeys([models.Change, models.StoredDocument, models.Sheet], "project"),
     models.ChangePart: "change__project",
     **dict.fromkeys([models.StoredSpan, models.Rejection, models.SheetLabel], "sheet__project"),
     **dict.fromkeys([models.StoredRelation, models.RelationRejection], "sheet__project"),
+    **dict.fromkeys([models.StoredChain, models.StoredValue, models.Identification], "sheet__project"),
     models.Argument: "relation__sheet__project",
     **dict.fromkeys(
         [models.FactVerdict, models.PatternVerdict, models.Rivalry, models.Audit, models.Fact, models.Tally],
@@ -101,9 +104,8 @@ def read_archive(path: Path, name: str) -> tuple[Project, list[str]]:
                 for kind in "index", "refit":
                     jobs.request(project, kind)
         except BaseException:
-            for verdicts in models.FactVerdict, models.PatternVerdict:
-                verdicts.objects.filter(type__project=project).delete()
-            models.Rule.objects.filter(label__project=project).delete()
+            for table, way in reversed(TABLES.items()):  # people's rows do not go with what they point at
+                table.objects.filter(**{way: project}).delete()
             project.delete()
             raise
     project.refresh_from_db()

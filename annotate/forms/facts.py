@@ -10,7 +10,6 @@ from annotate.queries.facts import SORTS, UNREVIEWED, Wanted
 
 
 class VerdictForm(forms.Form):
-    first, second = (forms.CharField(max_length=LONGEST_VALUE) for _ in range(2))
     status = forms.ChoiceField(choices=FactVerdict.Status, required=False)
 
 
@@ -36,6 +35,7 @@ def _is_place(value: object) -> bool:
 
 
 class SeedForm(VerdictForm):
+    first, second = (forms.CharField(max_length=LONGEST_VALUE) for _ in range(2))
     instead_of = PairField(_is_text, required=False)
 
 

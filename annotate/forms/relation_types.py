@@ -16,6 +16,7 @@ class RelationTypeForm(forms.Form):
 
     name = forms.CharField(max_length=MAX_NAME_LENGTH, widget=forms.TextInput({"placeholder": "based_in"}))
     is_symmetric = forms.BooleanField(required=False, label="The order does not matter, as in “married to”")
+    is_synonymy = forms.BooleanField(required=False, label="Both values name one entity, as in “also known as”")
     method = forms.ChoiceField(choices=METHODS, required=False, label="Facts are ranked by")
 
     def __init__(self, data: Any, relation_type: RelationType, role_count: int = 2) -> None:
@@ -23,6 +24,7 @@ class RelationTypeForm(forms.Form):
         initial = {
             "name": relation_type.name,
             "is_symmetric": relation_type.is_symmetric,
+            "is_synonymy": relation_type.is_synonymy,
             "method": relation_type.method,
         }
         super().__init__(data, initial=initial)

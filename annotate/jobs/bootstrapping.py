@@ -16,6 +16,7 @@ from annotate.models.facts import fact_key
 from annotate.queries import knowledge
 from annotate.queries.documents import in_chunks
 from annotate.queries.encoders import ready_encoders
+from annotate.queries.naming import naming_of
 from annotate.queries.sheets import state_counts
 from extraction.relations import ranking, snowball, states
 from extraction.relations.catalogue import Catalogue
@@ -37,7 +38,8 @@ def bootstrap(job: Job) -> Steps:
     gathering = yield from part_of(_candidates(job, type), 0, 0.4)
     pool, seed_spans, count = gathering.candidates.pool(), gathering.seed_spans, gathering.candidates.total
     del gathering
-    reasons = {fact_key(type, seed): reason for seed, reason in seed_spans.reasons().items()}
+    naming = naming_of(type)
+    reasons = {fact_key(type, naming(seed)): reason for seed, reason in seed_spans.reasons().items()}
     if not pool:
         yield from (0.9 for _ in findings.store_facts(type, []))
         nothing: dict[str, Any] = {"outlook": None, "patterns": [], "questions": [], "arrays": None}

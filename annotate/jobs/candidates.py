@@ -8,6 +8,7 @@ from annotate.jobs.spreading import spread
 from annotate.models import FactVerdict, Job, Project, RelationType, Sheet
 from annotate.queries import knowledge
 from annotate.queries.documents import among, load
+from annotate.queries.naming import naming_of, with_referents
 from annotate.queries.suggestions import with_suggestions
 from extraction.document import Document
 from extraction.errors import InputError
@@ -22,10 +23,10 @@ MOST_PAIRS, KEPT_PAIRS = 200_000, 100_000  # past the first, only the likeliest 
 class Gathering:
     def __init__(self, type: RelationType, seeds: Sequence[Sequence[str]] | None = None) -> None:
         if seeds is None:
-            rows = type.verdicts.filter(status=FactVerdict.Status.SEED).order_by("-pk")
-            seeds = list(rows.values_list("values", flat=True)[:MOST_SEEDS])
+            rows = FactVerdict.objects.filter(type=type, status=FactVerdict.Status.SEED).order_by("-pk")
+            seeds = list(rows.values_list("said", flat=True)[:MOST_SEEDS])
         self.type, self._seeds, roles = type, seeds, knowledge.roles_of(type)
-        self.candidates = Candidates(roles, type.is_symmetric, type.project.language, str(type.pk))
+        self.candidates = Candidates(roles, type.is_symmetric, type.project.language, str(type.pk), naming_of(type))
         self.seed_spans = SeedSpans(roles, seeds)
 
     def add(self, job: Job, chunks: Iterable[list[int]]) -> Iterator[float]:
@@ -47,7 +48,8 @@ def _found_in(
     if not (type := project.relation_types.filter(pk=type_id).first()):
         raise InputError("Its relation type has been deleted.")
     own, label = Gathering(type, seeds), knowledge.phrase_label(type)
-    documents = [*map(own.seed_spans.added_to, loaded(project, sheet_ids))]
+    documents = loaded(project, sheet_ids)
+    documents = [*map(own.seed_spans.added_to, documents if type.is_synonymy else with_referents(documents))]
     yield 0
     own.candidates.add([with_noun_phrases(document, label) for document in documents] if label else documents)
     return json.dumps(list(own.seed_spans.seen)).encode() + b"\n" + own.candidates.packed()

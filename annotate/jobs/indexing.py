@@ -29,7 +29,7 @@ def index(job: Job) -> Steps:
         done, replaced = done + len(rows), []
     with locked(project):
         runs.resume(project)
-        jobs.request_wrap(project)
+        jobs.request_rereading(project)
     return f"Indexed {counted(done, 'document')}."
 
 

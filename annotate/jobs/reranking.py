@@ -12,6 +12,7 @@ from annotate.jobs.steps import Steps, counted
 from annotate.models import Job, RelationType, Search
 from annotate.models.facts import fact_key
 from annotate.queries import knowledge
+from annotate.queries.naming import naming_of
 from extraction.batches import in_batches
 from extraction.kernels import Flags
 from extraction.relations import asking, ranking
@@ -76,8 +77,9 @@ def _shortlist(name: str, roles: tuple[Role, ...], type: RelationType) -> tuple[
 
 def is_wanted(type: RelationType, found: Ranking) -> Flags:
     """The facts that keep their evidence however unlikely they are: the judged ones, and those under audit."""
+    naming = naming_of(type)
     audited = (
-        identity_of(values, type.is_symmetric)
+        identity_of(naming(values), type.is_symmetric)
         for facts in type.audits.values_list("facts", flat=True)
         for values, _ in facts
     )

@@ -77,6 +77,7 @@ def read_slowly(job: Job, document_ids: list[int]) -> Iterator[float]:
 def find_facts(project: Project) -> None:
     with locked(project):
         jobs.request_bootstrap(project)
+        jobs.request_rereading(project)
         if project.jobs.filter(kind="explore").exists():  # someone has looked at its phrases
             jobs.request(project, "explore")
 

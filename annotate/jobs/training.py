@@ -27,7 +27,7 @@ def retrain(job: Job) -> Steps:
     """From the last refit, on what has changed since and a replay. Its cost does not grow with the corpus."""
     project = job.project
     with locked(project):
-        jobs.request_wrap(project)
+        jobs.request_rereading(project)
     try:
         message = _catch_up(project)
         yield from suggest_at_once(project)

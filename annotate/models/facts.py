@@ -20,7 +20,7 @@ def fact_key(relation_type: RelationType, values: Iterable[str]) -> str:
 class Valued(models.Model):
     key = models.CharField(max_length=32)
     values = models.JSONField()
-    # The first two, normalised, to search and sort by.
+    # The first and the rest, normalised, to search and sort by.
     first = models.TextField()
     second = models.TextField()
 
@@ -29,12 +29,22 @@ class Valued(models.Model):
 
     @staticmethod
     def columns(type: RelationType, values: Sequence[str]) -> dict[str, Any]:
-        first, second = map(normalised, values[:2])
+        first, second = normalised(values[0]), normalised(" ".join(values[1:]))
         return {"type": type, "key": fact_key(type, values), "values": list(values), "first": first, "second": second}
 
 
+class Standing(models.Manager["FactVerdict"]):
+    def get_queryset(self) -> models.QuerySet["FactVerdict"]:
+        return super().get_queryset().filter(is_outranked=False)
+
+
 class FactVerdict(Valued):
-    """A person's word on a fact. It is keyed by the fact's values, so it outlives every round."""
+    """A person's word on a fact. It is keyed by the values that were `said`, so it outlives every round and merge.
+
+    Its `values` are the names of their entities. Of verdicts that come to share them, the latest stands.
+    """
+
+    DERIVED = ("key", "values", "first", "second", "is_outranked")
 
     class Status(models.TextChoices):
         SEED = "seed"
@@ -42,12 +52,20 @@ class FactVerdict(Valued):
         REJECTED = "rejected"
 
     type = models.ForeignKey(RelationType, models.RESTRICT, related_name="verdicts")
+    said = models.JSONField()
+    said_key = models.CharField(max_length=32)
+    is_outranked = models.BooleanField(default=False)
     status = models.CharField(max_length=8, choices=Status)
     is_reviewed = models.BooleanField(default=False)  # it was found, then judged by itself; only such verdicts measure
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
+    objects = models.Manager()
+    standing = Standing()
+
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["type", "key"], name="one_verdict_per_fact")]
+        default_manager_name = "standing"
+        constraints = [models.UniqueConstraint(fields=["type", "said_key"], name="one_verdict_per_fact")]
+        indexes = [models.Index(fields=["type", "key"], name="verdicts_by_key")]
 
 
 class PatternVerdict(models.Model):

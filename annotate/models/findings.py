@@ -34,7 +34,7 @@ class Evidence(models.Model):
     probability = models.FloatField()
     start = models.IntegerField()
     end = models.IntegerField()
-    places = models.JSONField()  # [start, end, label id] for each role
+    places = models.JSONField()  # [start, end, label id] for each role. A record's fillers add their role's position.
     doubt = models.CharField(max_length=8, blank=True)
 
 

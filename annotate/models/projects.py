@@ -50,12 +50,14 @@ class Project(models.Model):
     tagger = models.CharField(max_length=32, choices=TAGGERS, default=DEFAULT)
     uses_encoder = models.BooleanField(default=True)
     is_wrapping = models.BooleanField(default=False)
+    is_linking = models.BooleanField(default=False)  # it groups mentions into entities
     order = models.CharField(max_length=8, choices=Order, default=Order.USEFUL)
     suggesting = models.CharField(max_length=16, choices=Suggesting, default=Suggesting.UNLESS_BLIND)
     blind_annotators = models.IntegerField(default=2)
     blind_percent = models.IntegerField(default=0)  # of the documents
     revision = models.BigIntegerField(default=0)  # counts changes to its sheets and dictionaries
-    terms_revision = models.BigIntegerField(default=0)  # at the last change to its dictionaries
+    terms_revision = models.BigIntegerField(default=0)  # at the last change to its dictionaries or tables
+    entities_revision = models.BigIntegerField(default=0)  # counts changes to the grouping
     # How many of its documents are in each state, so that no page has to count them.
     open = models.IntegerField(default=0)
     done = models.IntegerField(default=0)

@@ -21,6 +21,7 @@ class Label(models.Model):
     kind = models.CharField(max_length=3, blank=True, choices=KINDS)  # what the pretrained tagger offers for it
     layer = models.IntegerField(null=True, blank=True, choices=LAYERS)  # or else it follows from how its spans nest
     is_phrase = models.BooleanField(default=False)  # in a role, any noun phrase counts as one of its spans
+    lists_people = models.BooleanField(null=True)  # a span can name several; null leaves it to the label's name
     merged_ids = models.JSONField(default=list)  # labels merged into it, which a waiting edit may still name
 
     class Meta:
@@ -29,6 +30,10 @@ class Label(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_list(self) -> bool:
+        return self.name.lower().rstrip("s") in ("author", "editor") if self.lists_people is None else self.lists_people
 
 
 class DocumentLabel(models.Model):
@@ -46,6 +51,7 @@ class RelationType(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="relation_types")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     is_symmetric = models.BooleanField(default=False)
+    is_synonymy = models.BooleanField(default=False)  # its true facts are two names of one entity
     method = models.CharField(max_length=16, choices=METHODS, default=DEFAULT)
 
     class Meta:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotate.models import Audit, Fact, FactVerdict, RelationType, Search, User
 from annotate.models.facts import fact_key
 from annotate.queries import facts
+from annotate.queries.naming import naming_of
 from extraction.scoring.audit import Precision, precision_of
 
 CLAIM = timedelta(minutes=2)
@@ -55,7 +56,8 @@ def audit_progress(type: RelationType) -> Progress | None:
     """The sample is judged in its order, so that no hard fact is left out."""
     if not (audit := type.audits.last()):
         return None
-    sample = {fact_key(type, values): values for values, _ in audit.facts[: audit.size]}
+    naming = naming_of(type)
+    sample = {fact_key(type, naming(values)): values for values, _ in audit.facts[: audit.size]}
     statuses = dict(
         type.verdicts.filter(key__in=sample)
         .filter(Q(is_reviewed=True) | Q(status="seed") | ~Q(key__in=type.facts.values("key")))

@@ -15,10 +15,9 @@ from annotate.queries.classifiers import suggested_labels
 from annotate.queries.labels import layers_of
 from annotate.queries.queue import others_at
 from annotate.queries.relations import open_relations, rejected_relations
-from annotate.queries.suggestions import as_shown
+from annotate.queries.suggestions import SUGGESTED_RELATION, as_shown
 from extraction.document import Document, Relation, Span
 
-SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 MOST_SUGGESTED_RELATIONS = 2_000  # in one document, at a time
 
 LONGEST_STYLED = 100_000  # characters of a web page
@@ -46,6 +45,7 @@ def schema(project: Project) -> Json:
     types = project.relation_types.prefetch_related("roles__labels")
     return {
         "labels": list(project.labels.values("id", "name", "key", "colour")),
+        "isLinking": project.is_linking,
         "documentLabels": list(project.document_labels.values("id", "name")),
         "relationTypes": [
             {"id": type.pk, "name": type.name, "roles": [*map(role, type.roles.all())]} for type in types
@@ -164,7 +164,7 @@ def _suggested_relations(sheet: Sheet, document: Document, relations: list[Json]
     if not found:
         return []
     types = {row[0] for row in found}
-    verdicts = FactVerdict.objects.filter(type__in=types, key__in={row[2] for row in found})
+    verdicts = FactVerdict.standing.filter(type__in=types, key__in={row[2] for row in found})
     false = set(verdicts.filter(status=FactVerdict.Status.REJECTED).values_list("type", "key"))
     pairs = [(relation["type"], [place for _, place in relation["args"]]) for relation in relations]
     settled = {str(pair) for pair in [*pairs, *sheet.relation_rejections.values_list("type", "places")]}

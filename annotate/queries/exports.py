@@ -16,6 +16,7 @@ from annotate.queries import facts, schema
 from annotate.queries.curation import audit_progress
 from annotate.queries.documents import among, in_chunks, load
 from annotate.queries.names import Names
+from annotate.queries.naming import naming_of
 from annotate.queries.relations import rejected_relations
 from annotate.queries.suggestions import open_to_suggestions, with_suggestions
 from extraction.batches import in_batches
@@ -162,11 +163,12 @@ def _unreviewed(type: RelationType, which: str) -> list[Fact]:
     if not (progress := audit_progress(type)) or not progress.precision:
         raise InputError("No audit of these facts is finished.")
     rows = {fact.key: fact for fact in type.facts.all()}
-    audited = []
+    audited, naming = dict[str, Fact](), naming_of(type)
     for values, probability in sorted(progress.audit.facts, key=lambda own: -own[1]):
-        audited.append(fact := rows.get(fact_key(type, values)) or Fact(**Fact.columns(type, values), documents=0))
-        fact.probability = probability
-    return audited
+        if (key := fact_key(type, values := naming(values))) not in audited:
+            audited[key] = rows.get(key) or Fact(**Fact.columns(type, values), documents=0)
+            audited[key].probability = probability
+    return list(audited.values())
 
 
 def _rows(type: RelationType, found: list[Fact]) -> Iterator[facts_format.FactRow]:

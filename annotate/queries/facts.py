@@ -141,13 +141,16 @@ def _quotes(type: RelationType, fact_ids: list[int], most: int) -> dict[int, lis
 
 def _pieces(text: str, evidence: Evidence, colours: dict[int, str]) -> list[tuple[str, str | None]]:
     pieces: list[tuple[str, str | None]] = []
-    position = evidence.start
-    for start, end, label in sorted(evidence.places):
-        pieces += [(_shortened(text[position:start]), None), (text[max(start, position) : end], colours.get(label))]
+    position, kept = evidence.start, 240 if len(evidence.places[0]) == 3 else 40  # a record has many gaps
+    for start, end, label, *_ in sorted(evidence.places):
+        pieces += [
+            (_shortened(text[position:start], kept), None),
+            (text[max(start, position) : end], colours.get(label)),
+        ]
         position = max(position, end)
     return [*pieces, (text[position : evidence.end], None)]
 
 
-def _shortened(gap: str) -> str:
+def _shortened(gap: str, kept: int) -> str:
     """A person can link spans that are pages apart."""
-    return gap if len(gap) < 600 else f"{gap[:240]} … {gap[-240:]}"
+    return gap if len(gap) < 2.5 * kept else f"{gap[:kept]} … {gap[-kept:]}"

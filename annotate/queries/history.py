@@ -113,5 +113,10 @@ def _details(steps: list[dict[str, Any]], names: Names, text: str) -> Iterator[s
                 yield f"Not {label(values['label_id'])}: {quoted(values['start'], values['end'])}"
             case "storedrelation":
                 yield f"{verb} {names.types.get(str(values['type_id']), 'a deleted type')}"
+            case "storedchain" if not before:
+                yield " = ".join(quoted(*own) for own in values["mentions"][:DETAILS])
+            case "storedvalue" | "identification" if not before:
+                meaning = values.get("value") or values.get("spelling") or "no value"
+                yield f"{quoted(values['start'], values['end'])}: {meaning}"
             case "sheetlabel":
                 yield f"{verb} {names.document_labels.get(str(values['label_id']), 'a deleted label')}"

@@ -14,6 +14,11 @@ def of_two_roles(job: Job) -> RelationType | None:
     return type if type and type.roles.count() == 2 else None
 
 
+def finder_of(type: RelationType) -> str:
+    """The kind of job that finds its facts."""
+    return "bootstrap" if type.roles.count() == 2 else "fill"
+
+
 def roles_of(type: RelationType) -> list[Role]:
     return [
         Role(
@@ -51,7 +56,7 @@ def verdicts_on(type: RelationType) -> Knowledge:
         reviewed.update([identity] * is_reviewed)
     rejections = type.rejections.filter(sheet__annotator=None).values_list("sheet__document", "places")
     not_stated = {(str(document), _place(places[0]), _place(places[1])) for document, places in rejections}
-    of_rivals = FactVerdict.objects.filter(type__in=rivals_of(type)).exclude(status=FactVerdict.Status.REJECTED)
+    of_rivals = FactVerdict.standing.filter(type__in=rivals_of(type)).exclude(status=FactVerdict.Status.REJECTED)
     wordings = list(type.pattern_verdicts.values_list("wording", "status"))
     return Knowledge(
         true,

@@ -23,6 +23,7 @@ class Estimate(NamedTuple):
 class Quality(NamedTuple):
     version: ModelVersion
     documents: int
+    words: int
     is_fair: bool
     held_out: int
     overall: Estimate
@@ -66,6 +67,7 @@ def quality_of(version: ModelVersion | None, labels: list[Label]) -> Quality | N
     return Quality(
         version,
         report["documents"],
+        report["words"],
         report["is_fair"],
         report["held_out"],
         Estimate.of(report["overall"]),

@@ -8,6 +8,7 @@ from functools import lru_cache
 from annotate.models import Project, Term
 from annotate.queries.documents import sample_of
 from annotate.queries.encoders import ready_encoders
+from annotate.queries.tables import tables_of
 from extraction.document import Document
 from extraction.tagging.examples import Entry
 from extraction.tagging.gazetteer import Gazetteer
@@ -28,9 +29,8 @@ def recipe_of(project: Project, *, method: str = "", with_encoders: bool = True)
 def recipe_like(project: Project, method: str, encoders: tuple[str, ...], kinds: Mapping[str, str]) -> Recipe:
     entries, terms = _terms(project.pk, project.created_at, project.terms_revision)
     layers = {str(pk): layer - 1 for pk, layer in project.labels.values_list("pk", "layer") if layer}
-    return Recipe(
-        method, encoders, kinds, terms, layers=layers, entries=entries if METHODS[method].takes_entries else ()
-    )
+    entries = entries if METHODS[method].takes_entries else []
+    return Recipe(method, encoders, kinds, terms, layers=layers, entries=entries, tables=tables_of(project))
 
 
 def with_raw_text(project: Project, recipe: Recipe) -> Recipe:

@@ -31,6 +31,7 @@ def with_constraints(type: RelationType) -> dict[str, Any]:
         takes_phrases = any(label.is_phrase for label in role.labels.all())
         own |= _set({"least": role.least, "most": role.most, "takes_phrases": takes_phrases or None})
     rivals = [own.name for own in rivals_of(type)]
+    described |= _set({"is_synonymy": type.is_synonymy or None})
     return described | _set({"method": None if type.method == DEFAULT else type.method, "rivals": rivals or None})
 
 

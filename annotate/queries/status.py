@@ -13,9 +13,10 @@ from annotate.models.jobs import QUEUES, JobQuerySet
 
 _DOING = {
     "import": "Importing…",
-    **dict.fromkeys(["bootstrap", "explore"], "Finding facts…"),
+    **dict.fromkeys(["bootstrap", "explore", "fill"], "Finding facts…"),
     "index": "Indexing…",
     "wrap": "Wrapping…",
+    **dict.fromkeys(["gather", "link"], "Linking…"),
     "compare": "Comparing…",
     "download": "Downloading…",
     **dict.fromkeys(["read", "run", "encode", "sweep", "verify", "refine"], "Reading…"),

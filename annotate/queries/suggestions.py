@@ -1,13 +1,14 @@
 """What each sheet leaves open of all that is suggested for its document."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
 
-from annotate.models import Project, Rule, Sheet, Suggestions, WrappedPage
+from annotate.models import Evidence, FactVerdict, Project, Role, Rule, Sheet, Suggestions, WrappedPage
 from annotate.queries.documents import among, load
 from annotate.queries.labels import heirs, layers_of, with_current_labels
 from extraction.document import Document, Reason, Span, SuggestedRelation
@@ -15,6 +16,7 @@ from extraction.errors import InputError
 from extraction.nesting import Layers
 from extraction.overlaps import is_corrected, left_open, longest_first
 
+SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 _ORDER = Suggestions.Source.IMPORTED, Suggestions.Source.WRAPPER, Suggestions.Source.TAGGER
 _BEFORE_RULES = Reason.IMPORTED, Reason.WRAPPER
 
@@ -23,8 +25,26 @@ def as_shown(sheet: Sheet) -> Document:
     """What a person who opens it sees: with suggestions, unless the project hides them there."""
     loaded = load([sheet.pk])
     if sheet.project.suggests(when_blind=sheet.is_private):
-        loaded = with_suggestions(sheet.project_id, loaded)
+        return _with_records(sheet, with_suggestions(sheet.project_id, loaded)[sheet.pk])
     return loaded[sheet.pk]
+
+
+def _with_records(sheet: Sheet, document: Document) -> Document:
+    """Those that have been filled for it, unless they are rejected as facts."""
+    rejected = FactVerdict.standing.filter(type=OuterRef("fact__type"), key=OuterRef("fact__key"), status="rejected")
+    rows = Evidence.objects.filter(document=sheet.document_id, probability__range=(SUGGESTED_RELATION, 0.99))
+    rows = rows.filter(places__0__3__isnull=False).exclude(Exists(rejected)).order_by("-probability", "pk")
+    if not (found := list(rows.values_list("fact__type", "places", "probability"))):
+        return document
+    roles, labels = defaultdict(list), heirs(sheet.project_id)
+    for type, role in Role.objects.filter(relation_type__project=sheet.project_id).values_list("relation_type", "pk"):
+        roles[type].append(str(role))
+    records = [
+        SuggestedRelation(str(type), tuple((roles[type][at], (*own, str(label))) for *own, label, at in places), chance)
+        for type, places, chance in found
+    ]
+    spans = [Span(*place, own.probability, reason=Reason.LEARNED) for own in records for _, place in own.fillers]
+    return _ruled(document, with_current_labels(spans, labels), records, layers_of(sheet.project_id))
 
 
 def open_to_suggestions(project: Project, sheet_ids: Iterable[int]) -> set[int]:

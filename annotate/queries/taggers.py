@@ -13,6 +13,7 @@ from annotate.models import ModelVersion, Project, RelationType, Search
 from annotate.models.facts import fact_key
 from annotate.queries import facts, knowledge
 from annotate.queries.labels import heirs, with_current_labels
+from annotate.queries.naming import naming_of
 from extraction.document import Document
 from extraction.errors import InputError
 from extraction.relations import ranking
@@ -91,7 +92,7 @@ def facts_in(project: Project, documents: Sequence[Document]) -> list[dict[str, 
     for search in Search.objects.filter(type__project=project, arrays__isnull=False).select_related("type"):
         type, learned = search.type, Patterns.from_bytes(bytes(search.arrays or b""))
         candidates, label = (
-            Candidates(knowledge.roles_of(type), type.is_symmetric, project.language),
+            Candidates(knowledge.roles_of(type), type.is_symmetric, project.language, naming=naming_of(type)),
             knowledge.phrase_label(type),
         )
         candidates.add([with_noun_phrases(own, label) for own in documents] if label else documents)

@@ -12,6 +12,7 @@ from annotate.forms.facts import AnswerForm, AuditForm, PatternForm
 from annotate.models import Change, Fact, Project, Rank, RelationType, User
 from annotate.models.facts import fact_key
 from annotate.queries import curation, facts
+from annotate.queries.naming import naming_of
 from annotate.views import charts
 from annotate.views.access import project_view, user_of
 from annotate.views.facts import about, refusal
@@ -37,6 +38,7 @@ def curate(request: HttpRequest, project: Project, type_id: int) -> HttpResponse
     def read() -> dict[str, Any]:
         progress = curation.audit_progress(type) if is_audit else None
         values = last["values"] if last.get("answer") == "undo" else progress and progress.waiting
+        values = values and naming_of(type)(values)
         rows = (
             [
                 type.facts.filter(key=fact_key(type, values)).first()

@@ -11,10 +11,12 @@ from django.views.decorators.http import require_POST
 from annotate.actions import queue
 from annotate.edits import SomeoneElses, apply_edit
 from annotate.models import Project, Rank, Sheet
-from annotate.queries import editor, history, occurrences, sheets
+from annotate.queries import editor, entities, history, occurrences, sheets, tables
+from annotate.queries.meanings import shown_meanings
 from annotate.views.access import project_for, project_view, user_of
 from annotate.views.pages import number_in, page
 from extraction.errors import InputError
+from extraction.linking.values.value import KINDS
 
 
 @project_view(get=Rank.VIEWER, post=Rank.VIEWER)
@@ -39,6 +41,7 @@ def document(request: HttpRequest, project: Project, document_id: int) -> HttpRe
         return {
             "data": {"document": whole, "canEdit": project.can_annotate, **editor.schema(project)},
             "modules": _modules(),
+            "value_kinds": KINDS,
         }
 
     return page(request, project, "editor/page.html", read)
@@ -93,6 +96,28 @@ def other_occurrences(request: HttpRequest, project: Project, document_id: int) 
         "is_everywhere": is_everywhere,
     }
     return render(request, "editor/occurrences.html", context)
+
+
+@project_view(get=Rank.VIEWER)
+def meanings(request: HttpRequest, project: Project, document_id: int) -> HttpResponse:
+    return JsonResponse(shown_meanings(_sheet(request, project, document_id)))
+
+
+@project_view(get=Rank.VIEWER)
+def referents(request: HttpRequest, project: Project, document_id: int) -> HttpResponse:
+    """What a mention could be linked to."""
+    label = get_object_or_404(project.labels, pk=number_in(request.GET, "label"))
+    found = entities.like(label, request.GET.get("words", "").replace("\0", "")[:300])
+    attributes = entities.attributes_of(label, found)
+    return JsonResponse(
+        {
+            "entities": [
+                {"id": own.pk, "name": own.name, "details": [own.identifier, *attributes.get(own.pk, {}).values()][:4]}
+                for own in found
+            ],
+            "tables": [own.name for own in tables.naming(project, label.pk)],
+        }
+    )
 
 
 @cache

@@ -12,6 +12,7 @@ from annotate.forms.facts import BulkForm, TableForm, VerdictForm
 from annotate.models import Project, Rank, RelationType
 from annotate.models.facts import fact_key
 from annotate.queries import facts, seeds
+from annotate.queries.naming import naming_of
 from annotate.views.access import project_view, user_of
 from annotate.views.pages import back, cleaned, page, tell, telling_errors
 from extraction.errors import InputError
@@ -26,7 +27,7 @@ def about(type: RelationType) -> dict[str, Any]:
         "type": type,
         "roles": list(type.roles.prefetch_related("labels")),
         "search": seeds.search_of(type),
-        "is_searching": type.project.jobs.unfinished().filter(kind="bootstrap", subject=type.pk).exists,
+        "is_searching": type.project.jobs.unfinished().filter(kind__in=["bootstrap", "fill"], subject=type.pk).exists,
     }
 
 
@@ -83,11 +84,11 @@ def judge(request: HttpRequest, project: Project, type_id: int) -> HttpResponse:
     type = get_object_or_404(project.relation_types, pk=type_id)
     try:
         given = cleaned(VerdictForm(request.POST))
-        values = [given["first"], given["second"]]
+        values = request.POST.getlist("value")
         judge_fact(type, values, given["status"] or None, by=user_of(request))
     except InputError as error:
         return refusal(error)
-    key = fact_key(type, values)
+    key = fact_key(type, naming_of(type)(values))
     row = type.verdicts.filter(key=key).first() or type.facts.filter(key=key).first()
     context = {"project": project, "facts": facts.describe(type, [row] if row else [], QUOTES)}
     return render(request, "facts/table.html#rows", about(type) | context)

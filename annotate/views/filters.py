@@ -4,12 +4,16 @@ from datetime import timedelta
 from typing import Any
 
 from django.template import Library
+from django.template.defaulttags import querystring
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from extraction.relations.wordings import parts_of
+from extraction.scoring.spans import Score
 
 register = Library()
+register.filter(Score.f_beta)
+register.filter(Score.fallout)
 
 
 @register.filter
@@ -71,3 +75,14 @@ def as_json(value: object) -> str:
 @register.filter
 def reading(wording: str, roles: Sequence[Any]) -> tuple[Any, str, Any]:
     return parts_of(wording, roles)
+
+
+@register.filter
+def beside(first: Sequence[Any], second: Sequence[Any]) -> list[tuple[Any, Any]]:
+    return list(zip(first, second, strict=False))
+
+
+@register.simple_tag(takes_context=True)
+def narrowed(context: Any, name: str, value: str) -> str:
+    """This page's query with one parameter set, from the first page."""
+    return querystring(context, None, page=None, **{name: value})

@@ -28,12 +28,10 @@ def define(request: HttpRequest, project: Project, type_id: int | None = None) -
             given, is_new = form.cleaned_data, not type.pk
             if not all(role.labels or role.takes_phrases for role in form.roles()):
                 raise InputError("Say what fills each role.")
-            type.is_symmetric, details = (
-                given["is_symmetric"],
-                {"method": given["method"], "rivals": list(given["rivals"])},
-            )
+            type.is_symmetric = given["is_symmetric"]
+            details = {"method": given["method"], "rivals": list(given["rivals"]), "is_synonymy": given["is_synonymy"]}
             relation_types.save_relation_type(type, given["name"], form.roles(), by=user_of(request), **details)
-            return redirect("seeds" if is_new else "facts", project.slug, type.pk)
+            return redirect("seeds" if is_new and len(form.numbers) == 2 else "facts", project.slug, type.pk)
     return page(request, project, "facts/type.html", lambda: {"form": form, "type": type})
 
 

@@ -14,7 +14,7 @@ from scipy import sparse
 from extraction.document import Document, Span, normalised
 from extraction.relations import doubts
 from extraction.relations.contexts import Rarities, context_counts, spellings, weighted
-from extraction.relations.facts import Identity, Role
+from extraction.relations.facts import Identity, Naming, Role, identity_of
 from extraction.relations.layout import Layout
 from extraction.relations.pool import BACKGROUND, Pool, Positions, sampled
 from extraction.relations.wordings import wording_of
@@ -28,7 +28,7 @@ class _Found(NamedTuple):
     first: Span
     second: Span
     sentence: tuple[int, int]
-    identity: Identity
+    values: tuple[str, ...]
     wording: str
     is_stated: bool = False
 
@@ -41,6 +41,7 @@ class Candidates:
     is_symmetric: bool = False
     language: str = "en"
     stated_as: str | None = None  # the documents' relations with this label are pairs too, however far apart
+    naming: Naming = Naming()
     _facts: dict[Identity, int] = field(default_factory=dict)
     _values: list[tuple[str, ...]] = field(default_factory=list)
     _labels: dict[str, int] = field(default_factory=dict)
@@ -64,7 +65,7 @@ class Candidates:
         found = [(own, pairs) for own in documents if (pairs := self._with_stated(own, list(self._pairs_in(own))))]
         if not found:
             return
-        rows = np.array([self._row(text, own, pair) for text, (own, pairs) in enumerate(found) for pair in pairs])
+        rows = np.array([self._row(text, pair) for text, (_, pairs) in enumerate(found) for pair in pairs])
         layout = Layout.of([own for own, _ in found], rows[:, [0, 1, 2, 3, 4, 6, 7]].astype(np.int32))
         self._counts.append(
             [context_counts(layout, words, not self.is_symmetric) for words in spellings(layout.batch, self.language)]
@@ -179,17 +180,12 @@ class Candidates:
             self._values.append(values)
         return fact
 
-    def _row(self, text: int, document: Document, pair: _Found) -> tuple[int, ...]:
-        first, second, sentence, identity, wording, is_stated = pair
-        fact = self._fact(
-            identity, tuple(" ".join(document.text[own.start : own.end].split()) for own in (first, second))
-        )
+    def _row(self, text: int, pair: _Found) -> tuple[int, ...]:
+        first, second, sentence, values, wording, is_stated = pair
+        fact = self._fact(identity_of(values, self.is_symmetric), values)
         labels, wordings = self._labels, self._wordings
         places = (part for own in (first, second) for part in (*own[:2], labels.setdefault(own.label, len(labels))))
         return text, *sentence, *places, fact, wordings.setdefault(wording, len(wordings)), is_stated
-
-    def _identity(self, first: str, second: str) -> Identity:
-        return (second, first) if self.is_symmetric and second < first else (first, second)
 
     def _with_stated(self, document: Document, pairs: list[_Found]) -> list[_Found]:
         linked = [
@@ -204,9 +200,9 @@ class Candidates:
         for first, second in linked:
             places = first.place, second.place
             places = places[::-1] if self.is_symmetric and places[::-1] in found else places
-            identity = self._identity(*(normalised(text[own.start : own.end]) for own in (first, second)))
+            values = tuple(self.naming([document.value_at(own.place) for own in (first, second)]))
             reach = min(first.start, second.start), max(first.end, second.end)
-            apart = _Found(first, second, reach, identity, wording_of(text, first, second, (), not self.is_symmetric))
+            apart = _Found(first, second, reach, values, wording_of(text, first, second, (), not self.is_symmetric))
             found[places] = found.get(places, apart)._replace(is_stated=True)
         return list(found.values())
 
@@ -217,17 +213,18 @@ class Candidates:
             return
         for start, end, spans in by_sentence(text, every, self.language):
             firsts, seconds = ([i for i, own in enumerate(spans) if own.label in role.labels] for role in self.roles)
-            names = {i: normalised(text[spans[i].start : spans[i].end]) for i in {*firsts, *seconds}} if seconds else {}
+            others = {j: self.naming.of(document.value_at(spans[j].place), 1) for j in seconds if firsts}
             for i in firsts if seconds else ():
                 first = spans[i]
+                name = normalised(value := self.naming.of(document.value_at(first.place), 0))
                 for j in range(max(i - REACH, 0), min(i + REACH + 1, len(spans))):
                     second = spans[j]
-                    if second.label not in second_labels or names[i] == names[j] or first.overlaps(second):
+                    if j not in others or name == normalised(others[j]) or first.overlaps(second):
                         continue
                     if self.is_symmetric and j < i and second.label in first_labels and first.label in second_labels:
                         continue  # already found the other way round
                     wording = wording_of(text, first, second, spans[min(i, j) + 1 : max(i, j)], not self.is_symmetric)
-                    yield _Found(first, second, (start, end), self._identity(names[i], names[j]), wording)
+                    yield _Found(first, second, (start, end), (value, others[j]), wording)
 
 
 def _numbers(known: dict[str, int], names: Sequence[str]) -> Positions:

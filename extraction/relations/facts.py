@@ -1,16 +1,17 @@
 """What facts are made of, what makes two of them the same, and what people have said of them."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
 from extraction.document import Place, Span, normalised
+from extraction.linking.values.numbers import numbers_in
 
 Identity = tuple[str, ...]
 Occurrence = tuple[str, Place, Place]  # a document's id, and a span for each role
 
+SEVERAL = "; "  # between the fillers of one role
 DEFAULT = "ranker"
 METHODS = {
     DEFAULT: "A learned ranker with Snowball's patterns",
@@ -20,9 +21,6 @@ METHODS = {
     "spies": "Snowball, scored by EM with spies",
 }
 WORTH_REVIEWING = 0.1  # the least probability of a fact that is listed
-
-_NUMBER = re.compile(r"((?<!\w)-)?(\d+(?:,\d{3})*(?:\.\d+)?)(?: ?(thousand|million|billion|mln|bln|bn)\b)?")
-_SCALES = {"": 1, "thousand": 1e3, "million": 1e6, "mln": 1e6, "billion": 1e9, "bln": 1e9, "bn": 1e9}
 
 
 class Role(NamedTuple):
@@ -35,17 +33,35 @@ class Role(NamedTuple):
         """With bounds, it must hold a number between them, as a date does its year."""
         if self.bounds == (-inf, inf):
             return True
-        numbers = (float(sign + own.replace(",", "")) * _SCALES[scale] for sign, own, scale in _NUMBER.findall(value))
-        return any(self.bounds[0] <= number <= self.bounds[1] for number in numbers)
+        return any(self.bounds[0] <= number <= self.bounds[1] for number in numbers_in(value))
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Gives a fact's values the names of their entities."""
+
+    names: Sequence[Mapping[str, str]] = ()  # for each role, by normalised spelling
+
+    def __call__(self, values: Sequence[str]) -> list[str]:
+        return [self.of(value, role) for role, value in enumerate(values)]
+
+    def of(self, value: str, role: int) -> str:
+        if role >= len(self.names):
+            return value
+        names = self.names[role]
+        return names.get(normalised(value)) or SEVERAL.join(
+            names.get(normalised(own), own) for own in value.split(SEVERAL)
+        )
 
 
 class Pair(NamedTuple):
-    """Two spans of one sentence: possible evidence for a fact."""
+    """Two spans of one sentence, or a record's fillers: possible evidence for a fact."""
 
     document: str
-    spans: tuple[Span, Span]  # in the order of the roles
+    spans: tuple[Span, ...]  # in the order of the roles
     sentence: tuple[int, int]
     doubt: str  # negated, hedged or nothing
+    roles: tuple[int, ...] = ()  # of a record's spans
 
     def quoted(self) -> tuple[int, int]:
         """The sentence, cut short where it runs on far beyond the spans."""

@@ -18,7 +18,7 @@ from extraction.scoring.held_out import (
     trials_of,
 )
 from extraction.scoring.mistakes import likely_mistakes
-from extraction.scoring.spans import Tally
+from extraction.scoring.spans import Tally, words_in
 from extraction.tagging import calibration
 from extraction.tagging.model import Recipe
 
@@ -48,6 +48,7 @@ def assess(
     curve = yield from _curve(recipe, folds, scored)
     report = {
         "documents": len(scored),
+        "words": sum(words_in(own.document.text) for own in scored),
         "held_out": len(trials),
         "is_fair": len(fair) >= FEWEST_DOCUMENTS,
         "curve": curve,

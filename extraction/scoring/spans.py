@@ -1,11 +1,15 @@
-"""Exact-match precision, recall and F1."""
+"""Exact-match precision, recall, F and fallout."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import regex
+
 from extraction.document import Document, Span
+
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\s\p{Han}\p{Hiragana}\p{Katakana}]+")
 
 
 class Score(NamedTuple):
@@ -23,7 +27,19 @@ class Score(NamedTuple):
 
     @property
     def f1(self) -> float:
-        return 2 * self.correct / max(self.predicted + self.gold, 1)
+        return self.f_beta(1)
+
+    def f_beta(self, beta: float) -> float:
+        """Recall counts `beta` times as much as precision."""
+        return (1 + beta**2) * self.correct / ((self.predicted + beta**2 * self.gold) or 1)
+
+    def fallout(self, words: int) -> float:
+        """Wrong spans, as a share of the chances to be wrong: the words that start no true span."""
+        return min((self.predicted - self.correct) / max(words - self.gold, 1), 1)
+
+
+def words_in(text: str) -> int:
+    return len(_WORD.findall(text))
 
 
 def overall(scores: Iterable[Score]) -> Score:
@@ -37,6 +53,7 @@ class Tally:
 
     labels: frozenset[str]
     documents: int = 0
+    words: int = 0
     correct: Counter[str] = field(default_factory=Counter)
     predicted: Counter[str] = field(default_factory=Counter)
     gold: Counter[str] = field(default_factory=Counter)
@@ -54,6 +71,7 @@ class Tally:
             {span.place for span in spans if span.label not in unjudged} for spans in (document.spans, predicted)
         )
         self.documents += 1
+        self.words += words_in(document.text)
         for counter, places in (self.correct, right & given), (self.predicted, given), (self.gold, right):
             counter.update(label for _, _, label in places)
 

@@ -35,7 +35,8 @@ def score(options: Namespace, inputs: Inputs) -> None:
     if left_out := len(gold) - tally.documents:
         say(f"Left out {left_out:,} gold documents that are not done.")
     scores = [*tally.by_label().items(), ("(all)", overall(tally.by_label().values()))]
-    write_text(options.output, _table(scores) if options.to == "table" else _json_lines(scores))
+    rows = {label: _figures(own, tally.words, options.beta) for label, own in scores}
+    write_text(options.output, _table(rows) if options.to == "table" else _json_lines(rows))
 
 
 def _paired(gold: list[Document], predicted: list[Document], inputs: Inputs) -> list[tuple[Document, Document | None]]:
@@ -55,14 +56,19 @@ def _paired(gold: list[Document], predicted: list[Document], inputs: Inputs) -> 
     return pairs
 
 
-def _json_lines(scores: list[tuple[str, Score]]) -> Iterator[str]:
-    for label, own in scores:
-        shares = {name: round(getattr(own, name), 6) for name in ("precision", "recall", "f1")}
-        yield json.dumps({"label": label, **shares, **own._asdict()}, ensure_ascii=False) + "\n"
+def _figures(score: Score, words: int, beta: float | None) -> dict[str, float]:
+    shares = {"precision": score.precision, "recall": score.recall, "f1": score.f1}
+    shares |= ({} if beta is None else {"f_beta": score.f_beta(beta)}) | {"fallout": score.fallout(words)}
+    return {name: round(own, 6) for name, own in shares.items()} | score._asdict()
 
 
-def _table(scores: list[tuple[str, Score]]) -> Iterator[str]:
-    width = max(len(label) for label, _ in scores)
-    yield f"{'label':{width}}  precision  recall      F1   spans\n"
-    for label, own in scores:
-        yield f"{label:{width}}  {own.precision:9.1%}  {own.recall:6.1%}  {own.f1:6.1%}  {own.gold:6}\n"
+def _json_lines(rows: dict[str, dict[str, float]]) -> Iterator[str]:
+    return (json.dumps({"label": label, **own}, ensure_ascii=False) + "\n" for label, own in rows.items())
+
+
+def _table(rows: dict[str, dict[str, float]]) -> Iterator[str]:
+    width, names = max(map(len, rows)), [own for own in next(iter(rows.values())) if own not in Score._fields]
+    yield f"{'label':{width}}{''.join(f'{own:>11}' for own in names)}   spans\n"
+    for label, own in rows.items():
+        shares = (f"{own[name]:11.{2 if name == 'fallout' else 1}%}" for name in names)
+        yield f"{label:{width}}{''.join(shares)}  {own['gold']:6}\n"

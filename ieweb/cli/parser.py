@@ -97,14 +97,21 @@ def build_parser() -> ArgumentParser:
     tag.add_argument("model", metavar="MODEL")
     _add_files(tag)
 
-    score = add("score", "precision, recall and F1 by label", has_output=True)
+    score = add("score", "precision, recall, F1 and fallout by label", has_output=True)
     score.add_argument("gold", metavar="GOLD")
     score.add_argument("predicted", metavar="PREDICTED")
     _add_reading(score)
+    score.add_argument("--beta", type=_beta, help="add F-beta, in which recall counts this many times as much")
     score.add_argument("--to", choices=["jsonl", "table"], default="jsonl", help="default: %(default)s")
 
     _add_bootstrap_options(add("bootstrap", "rank the facts that the files' spans could state", has_output=True))
     return parser
+
+
+def _beta(text: str) -> float:
+    if not 0 <= (beta := float(text)) <= 100:
+        raise ArgumentTypeError("it must be between 0 and 100")
+    return beta
 
 
 def _count(least: int) -> Callable[[str], int]:

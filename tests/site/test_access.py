@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from annotate.actions import accounts, projects, rules, uploads
 from annotate.actions.labels import create_document_labels
-from annotate.models import Change, Rank, Rule, User
+from annotate.models import Change, Entity, Rank, Rule, User, Variant
 from annotate.views.urls import project_patterns, urlpatterns
 from tests.site.conftest import signed_in
 
@@ -34,6 +34,10 @@ RANKS = {
     ),
     **dict.fromkeys(["mistakes", "facts", "seeds", "curate", "patterns", "audit"], (VIEWER, ANNOTATOR)),
     **dict.fromkeys(["methods", "rules", "wrappers"], (VIEWER, CURATOR)),
+    **dict.fromkeys(["meanings", "referents", "browse", "ask", "export-database"], (VIEWER, None)),
+    **dict.fromkeys(["entities", "entity", "pairs"], (VIEWER, ANNOTATOR)),
+    **dict.fromkeys(["tables", "table"], (VIEWER, CURATOR)),
+    "configure-entities": (None, CURATOR),
     "occurrences": (ANNOTATOR, None),
     "export-archive": (OWNER, None),
     "agreement": (CURATOR, None),
@@ -47,7 +51,12 @@ def address(project, editor, based_in, org, owner):
     create_document_labels(project, ["Odd"], by=owner)
     accounts.invite_member(project, VIEWER, by=owner)
     rules.save_rule(project, "Velora", None, project.labels.first(), by=owner)
+    variant = Variant.objects.create(label_id=org, key="velora", spelling="Velora")
+    Entity.objects.create(id=variant.pk, label_id=org, name="Velora", mentions=1).variants.add(variant)
+    project.tables.create(name="Odd", main=0).columns.create(name="name")
     ids = {
+        "entity_id": variant.pk,
+        "table_id": project.tables.get().pk,
         "rule_id": Rule.objects.get().pk,
         "upload_id": uploads.add_files(project, [("a.txt", ContentFile(b"Velora"))], by=owner).pk,
         "after": 0,
@@ -62,54 +71,42 @@ def address(project, editor, based_in, org, owner):
     def address(pattern, slug=project.slug):
         own = ids | {"label_id": document_label if pattern.default_args else org}
         url = reverse(pattern.name, kwargs={"slug": slug} | {name: own[name] for name in pattern.pattern.converters})
-        return f"{url}?start=0&end=6&label={org}" if pattern.name == "occurrences" else url
+        return f"{url}?start=0&end=6&label={org}" if pattern.name in ("occurrences", "referents") else url
 
     return address
 
 
-every_view = pytest.mark.parametrize("pattern", project_patterns, ids=lambda pattern: pattern.name)
+def test_only_members_get_in(address, member):
+    stranger, outsider = Client(), signed_in(member(None))
+    for url in map(address, project_patterns):
+        assert stranger.get(url).url.startswith("/sign-in/"), url
+        assert stranger.post(url, headers={"HX-Request": "true"}).status_code == 401, url
+        assert {outsider.get(url).status_code, outsider.post(url).status_code} in ({404}, {404, 405}), url
 
 
-@every_view
-def test_only_members_get_in(pattern, address, member):
-    stranger, outsider, url = Client(), signed_in(member(None)), address(pattern)
-
-    assert stranger.get(url).url.startswith("/sign-in/")
-    assert stranger.post(url, headers={"HX-Request": "true"}).status_code == 401
-    assert {outsider.get(url).status_code, outsider.post(url).status_code} in ({404}, {404, 405})
-
-
-@every_view
-def test_each_role_gets_what_its_rank_allows_and_looking_changes_nothing(pattern, address, member):
-    clients = {rank: signed_in(member(rank)) for rank in Rank}
-    for method, least in zip(("get", "post"), RANKS[pattern.name], strict=True):
-        for rank, client in clients.items():
+@pytest.mark.parametrize("rank", Rank)
+def test_each_role_gets_what_its_rank_allows_and_looking_changes_nothing(rank, address, member):
+    client = signed_in(member(rank))
+    for pattern in project_patterns:
+        for method, least in zip(("get", "post"), RANKS[pattern.name], strict=True):
             with transaction.atomic():
-                changes, status = Change.objects.count(), getattr(client, method)(address(pattern)).status_code
+                changes, status = Change.objects.count(), getattr(client, method)(url := address(pattern)).status_code
                 if least is None or rank < least:
-                    assert status == (403 if least else 405)
+                    assert status == (403 if least else 405), (method, url)
                 else:
-                    assert status in ((200, 302) if method == "get" else (200, 204, 302, 400, 422))
-                assert Change.objects.count() == changes or (method == "post" and rank >= least)
+                    assert status in ((200, 302) if method == "get" else (200, 204, 302, 400, 422)), (method, url)
+                assert Change.objects.count() == changes or (method == "post" and rank >= least), (method, url)
                 transaction.set_rollback(True)
 
 
-@pytest.mark.parametrize(
-    "pattern", [each for each in project_patterns if each.pattern.converters], ids=lambda each: each.name
-)
-def test_ids_do_not_reach_across_projects(pattern, address, member, project):
-    outsider = signed_in(user := member(None))
-    url = address(pattern, projects.create_project("Mine", by=user).slug)
+def test_ids_do_not_reach_across_projects(address, member, project):
+    outsider, mine = signed_in(user := member(None)), projects.create_project("Mine", by=user)
     before = project.changes.count(), project.invitations.count(), project.jobs.unfinished().count()
 
-    responses = outsider.get(url, follow=True), outsider.post(url, follow=True)
+    for url in (address(own, mine.slug) for own in project_patterns if own.pattern.converters):
+        for response in outsider.get(url, follow=True), outsider.post(url, follow=True):
+            assert response.streaming or not any(own in response.text for own in ("Velora", "based_in", "Odd")), url
 
-    assert not any(
-        word in response.text
-        for response in responses
-        if not response.streaming
-        for word in ("Velora", "based_in", "Odd")
-    )
     assert (project.changes.count(), project.invitations.count(), project.jobs.unfinished().count()) == before
 
 

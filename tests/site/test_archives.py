@@ -122,7 +122,7 @@ def test_every_table_and_json_column_is_accounted_for():
     """A new one must be put in the archive, or be added here on purpose."""
     rebuilt_or_local = """ApiToken Claim Event FactClaim Heartbeat Invitation Job JoiningPhrase ModelVersion Opening
         ProposedTerm Search Upload Bucket Chunk LabelClassifier RuleScore Run Segment StoredVisit
-        Comparison Site WrappedPage"""
+        Comparison Site WrappedPage Alias DoubtfulPair Entity Gathered StoredMention StoredResolver Variant"""
     without_ids = {
         "attributes",
         "comments",
@@ -133,6 +133,7 @@ def test_every_table_and_json_column_is_accounted_for():
         "meta",
         "page_starts",
         "values",
+        *["cells", "mentions", "said", "spellings"],
     }
 
     others = set(apps.get_app_config("annotate").get_models()) - {*TABLES, Project, User}

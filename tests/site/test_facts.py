@@ -25,7 +25,7 @@ def judge(client, project, based_in):
 
     def judge(first, second, status):
         url = reverse("judge", args=[project.slug, based_in.pk])
-        response = client.post(url, {"first": first, "second": second, "status": status})
+        response = client.post(url, {"value": [first, second], "status": status})
         work()
         return response
 

@@ -134,9 +134,7 @@ def test_ticked_hits_are_labelled_as_one_change(act, project, loc, client):
 
 
 def test_hits_become_seeds_but_overrule_no_verdict(act, based_in, client, project):
-    client.post(
-        reverse("judge", args=[project.slug, based_in.pk]), {"first": "Norvik", "second": "Orsk", "status": "rejected"}
-    )
+    client.post(reverse("judge", args=[project.slug, based_in.pk]), {"value": ["Norvik", "Orsk"], "status": "rejected"})
 
     assert "Added 1 seed" in act(OFFICES, action="seed", type=based_in.pk)
     assert "two slots" in act("harbour", action="seed", type=based_in.pk)

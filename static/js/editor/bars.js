@@ -51,10 +51,11 @@ function errorsIn(suggestions) {
   return errors.toFixed(errors < 0.1 ? 2 : errors < 10 ? 1 : 0);
 }
 
-function hint({ linking, growing, schema, sheet: { view, confirmed } }, open) {
+function hint({ linking, growing, joining, schema, sheet: { view, confirmed } }, open) {
   const added = [...schema.labels.values()].filter(({ id }) => !confirmed.completeLabels.includes(id));
   if (outbox.trouble === "Signed out") return "Sign in again in another tab. Your edits are kept, and will be sent.";
   if (linking) return "Click the span to link to, or pick it with , and . and press Enter. Esc cancels.";
+  if (joining) return "Click or drag over another mention of it, or select one and press Enter. Esc cancels.";
   if (growing) return "Drag over the other piece, or select it with the arrows and press Enter.";
   if (confirmed.state === "done" && view.state === "done" && added.length) {
     const names = added.length > 3 ? `${added.length} labels` : added.map(({ name }) => name).join(", ");

@@ -9,6 +9,7 @@ export class Editor {
   cursor = null; // [start, end] of the words selected from the keyboard
   linking = null; // { from, choices }, while two spans are being linked
   growing = null; // the mark that the next selection adds a piece to
+  joining = null; // [start, end] of the mention that the next selection or span is the same as
   isJustMade = false; // whether the active mark is so only because it is new
   hasEdited = false;
   needsRoom = true; // whether the lines may move apart for arcs at the next drawing
@@ -26,8 +27,10 @@ export class Editor {
   }
 
   pick(mark) {
-    if (this.linking && mark && !same(mark.place, this.linking.from.place)) this.linkTo(this.linking.from, mark);
-    else this.#set({ active: mark ?? null, isJustMade: false, cursor: null, linking: null, growing: null });
+    if (this.joining && mark) this.#join(mark.place.slice(0, 2));
+    else if (this.linking && mark && !same(mark.place, this.linking.from.place)) this.linkTo(this.linking.from, mark);
+    else
+      this.#set({ active: mark ?? null, isJustMade: false, cursor: null, linking: null, growing: null, joining: null });
   }
 
   letGo() {
@@ -59,6 +62,7 @@ export class Editor {
 
   /** Makes a span of these words, or adds them to the span that is waiting for a piece. */
   mark(range, label = this.schema.current) {
+    if (this.joining) return this.#join(range);
     if (this.growing) return this.reshape(this.growing, joined([...piecesOf(this.growing), range]));
     if (!label) return toast("Add a label in Settings first.");
     const place = [...range, label];
@@ -85,7 +89,7 @@ export class Editor {
   }
 
   confirm() {
-    if (this.linking) this.pick(this.active);
+    if (this.linking || (this.joining && this.active)) this.pick(this.active);
     else if (this.cursor) this.mark(this.cursor);
     else if (isSuggestion(this.active)) this.#accept(this.active.place[2]);
     else this.walk(this.sheet.suggestions, 1);
@@ -111,6 +115,12 @@ export class Editor {
   startPiece() {
     if (!this.active || isSuggestion(this.active)) toast("Pick one of your spans first.");
     else this.#set({ growing: this.active });
+  }
+
+  startJoining(from = this.cursor ?? this.active?.place.slice(0, 2)) {
+    if (!this.schema.isLinking) toast("Group the mentions first, under Facts → Entities.");
+    else if (!from) toast("Pick a span first.");
+    else this.#set({ joining: from, linking: null, growing: null });
   }
 
   startLink() {
@@ -166,7 +176,7 @@ export class Editor {
 
   /** An edit of the sheet as a whole. */
   act(kind, details) {
-    Object.assign(this, { active: null, cursor: null, linking: null, growing: null });
+    Object.assign(this, { active: null, cursor: null, linking: null, growing: null, joining: null });
     this.#send({ kind, ...details });
   }
 
@@ -174,6 +184,10 @@ export class Editor {
     this.sheet.update();
     this.active &&= this.marks.find(({ place }) => same(place, this.active.place)) ?? null;
     this.onChange();
+  }
+
+  #join(mention) {
+    this.act("join", { pieces: [this.joining, mention] });
   }
 
   #isTaken(place) {

@@ -20,6 +20,7 @@ export const COMMANDS = {
   previous: (desk) => desk.previous(),
   remove: ({ editor }) => editor.discard(),
   piece: ({ editor }) => editor.startPiece(),
+  join: ({ editor }) => editor.startJoining(),
   elsewhere: showOccurrences,
   help: () => byId("keys").showModal(),
 };
@@ -39,6 +40,7 @@ const EDITING = {
   Delete: COMMANDS.remove,
   "-": ({ editor }) => editor.startLink(),
   "+": COMMANDS.piece,
+  "*": COMMANDS.join,
   "=": COMMANDS.elsewhere,
   "#": COMMANDS.skip,
   "!": COMMANDS.acceptSure,

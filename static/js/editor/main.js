@@ -17,6 +17,7 @@ const data = JSON.parse(byId("editor-data").textContent);
 const root = byId("editor");
 const schema = {
   canEdit: data.canEdit,
+  isLinking: data.isLinking,
   labels: new Map(data.labels.map((label) => [label.id, label])),
   types: new Map(
     data.relationTypes.map((type, i) => [type.id, { ...type, colour: TYPE_COLOURS[i % TYPE_COLOURS.length] }]),
@@ -25,6 +26,7 @@ const schema = {
 };
 const desk = new Desk(schema, draw);
 let shownHistory;
+let meanings;
 
 function draw() {
   const { editor, overlay } = desk;
@@ -36,6 +38,7 @@ function draw() {
   drawRelations(desk, (litRelation) => desk.overlay.draw({ litRelation }));
   drawInspector(desk);
   drawWhy(desk);
+  meanings?.draw();
   drawBars(desk);
   drawAbout(desk);
   drawHistory();
@@ -85,6 +88,12 @@ desk.open(data.document);
 byId("text").focus({ preventScroll: true });
 const offset = Number(location.hash.match(/^#at-(\d+)$/)?.[1]);
 if (offset) desk.overlay.reveal([offset, offset + 1]);
+if (schema.isLinking) {
+  import("../meanings/main.js").then(({ Meanings }) => {
+    meanings = new Meanings(desk);
+    meanings.draw();
+  });
+}
 
 window.addEventListener("scroll", () => desk.overlay.isOutOfDate && draw(), { passive: true });
 window.addEventListener("resize", draw);

@@ -92,6 +92,12 @@ export class Overlay {
     byId("handles").replaceChildren(...handles);
   }
 
+  /** Each is [start, end, class]. */
+  drawUnderlines(lines) {
+    const boxes = lines.flatMap((line) => this.#boxes(line).map((box) => [box, `underline ${line[2]}`]));
+    byId("underlines").replaceChildren(...boxes.map(([box, className]) => put(element("div", { className }), box)));
+  }
+
   /** Above the mark's tag there is neither text nor another tag to cover. */
   placePopover(popover, mark, { isBelow }) {
     const { spot, boxes } = this.#drawn.find((drawn) => drawn.mark === mark) ?? {};

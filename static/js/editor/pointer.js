@@ -56,9 +56,15 @@ function pressHandle(press, { editor, overlay }) {
   });
 }
 
+function joinWordAt({ clientX, clientY }, editor) {
+  const word = editor.text.wordAfter(editor.text.offsetAt(clientX, clientY) ?? editor.text.length);
+  if (word) editor.mark(word);
+}
+
 function releaseInText(event, { editor, overlay }) {
   const isCopying = event.ctrlKey || event.metaKey || !editor.schema.canEdit;
   const range = editor.text.selected({ wholeWords: !event.altKey });
+  if (!range && editor.joining && !overlay.markAt(event)) return joinWordAt(event, editor);
   if (!range) return editor.growing || editor.pick(overlay.markAt(event));
   if (isCopying) return editor.pick(null);
   getSelection().removeAllRanges();

@@ -77,7 +77,11 @@ async function addSeed(desk, { type, args }) {
   const response = await fetch(new URL(`../facts/${type}/verdicts/`, new URL(desk.url, location)), {
     method: "POST",
     headers: { "X-CSRFToken": csrfToken(), "HX-Request": "true" },
-    body: new URLSearchParams({ first, second, status: "seed" }),
+    body: new URLSearchParams([
+      ["value", first],
+      ["value", second],
+      ["status", "seed"],
+    ]),
   }).catch(() => null);
   toast(response?.ok ? `${first} → ${second} is a seed.` : "The seed was not saved. Try again.");
 }

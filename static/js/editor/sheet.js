@@ -112,6 +112,8 @@ const EFFECTS = {
   accept(view, { places }) {
     for (const place of places) add(view, { place });
   },
+  // These leave the marks as they are, but take their turn in undo.
+  ...Object.fromEntries(["join", "isolate", "value", "identify", "newRow"].map((kind) => [kind, () => {}])),
   skip: (view) => Object.assign(view, { state: "skipped" }),
   reopen: (view) => Object.assign(view, { state: "open" }),
 };

@@ -1,5 +1,6 @@
 // The keys of the curation screen. The fact on it changes only when the person answers.
-import { byId, isTyping } from "../dom.js";
+import { byId } from "../dom.js";
+import "./keyed.js";
 
 const question = byId("question");
 
@@ -15,12 +16,4 @@ question.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && byId("fixing")) showFixing(false);
-  if (isTyping(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const button = [...question.querySelectorAll("[data-key]")].find(
-    (own) => own.dataset.key === event.key.toLowerCase(),
-  );
-  if (button) {
-    event.preventDefault();
-    button.click();
-  }
 });

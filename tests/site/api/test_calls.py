@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
@@ -24,15 +23,14 @@ LEAST = {
     Rank.VIEWER: "get project documents document original export losses labels document-labels relation-types facts "
     "facts-export model model-file jobs job members progress history versions mistakes sure pretrained "
     "terms proposed-terms outlook questions patterns audit phrases search rules run "
-    "methods wrappers records; post tag extract",
-    Rank.ANNOTATOR: "get occurrences; post spans next edits facts retrain revert patterns audit phrases",
+    "methods wrappers records entities entity pairs meanings tables table ask database; post tag extract ask",
+    Rank.ANNOTATOR: "get occurrences; post spans next edits facts retrain revert patterns audit phrases "
+    "merge-entities pairs variants split; patch entity",
     Rank.OWNER: "get archive invitations; post invitations; patch project; put member; delete member invitation",
 }
 
 
-@pytest.mark.parametrize("pattern", project_patterns, ids=lambda pattern: pattern.name)
-def test_each_call_needs_its_role_and_the_rest_need_a_curator(pattern, project, member):
-    url = NEWS + re.sub(r"<.*?>", "999", str(pattern.pattern))
+def test_each_call_needs_its_role_and_the_rest_need_a_curator(project, member):
     clients = {rank: api_of(member(rank)) for rank in (None, *Rank)}
     rules = {
         (verb, f"api-{name}"): rank
@@ -42,11 +40,14 @@ def test_each_call_needs_its_role_and_the_rest_need_a_curator(pattern, project, 
     }
     changes = Change.objects.count()
 
-    for verb in {"get", "post", "put", "patch", "delete"} & vars(pattern.callback.cls).keys():
-        statuses = {rank: getattr(client, verb)(url).status_code for rank, client in clients.items()}
-        least = rules.get((verb, pattern.name), Rank.CURATOR)
-        assert (getattr(Client(), verb)(url).status_code, statuses.pop(None)) == (401, 404)
-        assert [rank for rank, status in statuses.items() if status == 403] == [rank for rank in Rank if rank < least]
+    for pattern in project_patterns:
+        url = NEWS + re.sub(r"<.*?>", "999", str(pattern.pattern))
+        for verb in {"get", "post", "put", "patch", "delete"} & vars(pattern.callback.cls).keys():
+            statuses = {rank: getattr(client, verb)(url).status_code for rank, client in clients.items()}
+            least = rules.get((verb, pattern.name), Rank.CURATOR)
+            assert (getattr(Client(), verb)(url).status_code, statuses.pop(None)) == (401, 404), (verb, url)
+            refused = [rank for rank, status in statuses.items() if status == 403]
+            assert refused == [rank for rank in Rank if rank < least], (verb, url)
     assert Change.objects.count() == changes
 
 

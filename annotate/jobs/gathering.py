@@ -1,0 +1,117 @@
+"""The job that stores each document's mentions and values, and keeps them in step with its spans."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from hashlib import blake2b
+
+from django.db.models import Exists, Max, OuterRef, QuerySet
+
+from annotate.actions import jobs, mentions
+from annotate.actions.mentions import Read
+from annotate.actions.writing import locked
+from annotate.jobs.steps import Steps, counted
+from annotate.models import Gathered, Job, Project, Rule, Sheet, StoredChain, StoredResolver, Suggestions
+from annotate.queries.documents import among, in_chunks, load
+from annotate.queries.labels import heirs, with_current_labels
+from annotate.queries.meanings import meanings_of, reader_of, values_of
+from annotate.queries.suggestions import with_suggestions
+from annotate.queries.tables import tables_of
+from annotate.queries.taggers import read_model
+from extraction.batches import in_batches
+from extraction.document import Document, Reason, Span
+from extraction.errors import InputError
+from extraction.linking.coreference.resolver import Resolver
+from extraction.linking.mentions import Meanings, Reader
+
+CHUNK, TEACHING = 60_000, 1_000_000  # characters
+SHORT = 1_000  # characters of a text whose best few segmentations hold most of the probability
+WORTH_KEEPING = 0.02  # of a segmentation
+_OTHERS = Reason.IMPORTED, Reason.RULE, Reason.WRAPPER
+
+Segmentations = list[tuple[float, list[Span]]]
+
+
+def gather(job: Job) -> Steps:
+    project, done = job.project, 0
+    if not project.is_linking:
+        yield from (0 for _ in mentions.forget_mentions(project))
+        jobs.request_link(project)
+        return "Mentions are not being grouped."
+    _teach(project)
+    reader = reader_of(project)
+    stale = _stale(project, setup := _digest(project, reader))
+    total = stale.count()
+    for sheet_ids in in_chunks(stale, CHUNK):
+        read = list(_read(project, reader, setup, sheet_ids))
+        yield from (min((done + own) / max(total, 1), 1) for own in mentions.store_mentions(project, read))
+        done += len(read)
+    with locked(project):
+        jobs.request_link(project, is_urgent=False)
+        if done:
+            jobs.request_bootstrap(project)
+    return f"Read {counted(done, 'document')}."
+
+
+def _teach(project: Project) -> None:
+    """From the documents in which people have last corrected a chain."""
+    chained = project.sheets.shared().filter(pk__in=StoredChain.objects.values("sheet"), document__length__lt=TEACHING)
+    latest = chained.alias(last=Max("chains")).order_by("-last").values_list("pk", "document__length")
+    ids, reader = [pk for pk, _ in next(in_batches(latest, lambda own: own[1], TEACHING), [])], reader_of(project)
+    said, documents = meanings_of(ids), load(ids)
+    examples = [(documents[pk], own.said) for pk, own in sorted(said.items()) if pk in documents]
+    weights = Resolver().trained_on(examples, reader.kinds, project.language).to_json()
+    with locked(project):
+        StoredResolver.objects.update_or_create(project=project, defaults={"weights": weights})
+
+
+def _digest(project: Project, reader: Reader) -> str:
+    """Of all that mentions depend on, apart from their own sheet and suggestions."""
+    rules = list(Rule.objects.filter(label__project=project, is_enabled=True).order_by("pk").values())
+    parts = reader.resolver.to_json(), reader.kinds, sorted(reader.lists), reader.language, heirs(project.pk), rules
+    return blake2b(repr((*parts, tables_of(project))).encode(), digest_size=8).hexdigest()
+
+
+def _stale(project: Project, setup: str) -> QuerySet[Sheet]:
+    newer = Suggestions.objects.filter(document=OuterRef("document"), pk__gt=OuterRef("last_suggestions"))
+    fresh = Gathered.objects.filter(document=OuterRef("document"), setup=setup, revision=OuterRef("revision"))
+    return project.sheets.shared().exclude(Exists(fresh.exclude(Exists(newer))))
+
+
+def _read(project: Project, reader: Reader, setup: str, sheet_ids: Sequence[int]) -> Iterator[Read]:
+    """The stamps are read first, so that a change meanwhile leaves the document stale."""
+    rows = Sheet.objects.filter(pk__in=among(sheet_ids)).annotate(last=Max("document__suggestions", default=0))
+    stamps = {pk: own for pk, *own in rows.values_list("pk", "document", "revision", "last")}
+    documents, said = with_suggestions(project.pk, load(list(stamps))), meanings_of(stamps)
+    alternatives = _alternatives(project, {pk: own for pk, own in documents.items() if pk not in said})
+    for sheet, document in documents.items():
+        (id, revision, last), meanings = stamps[sheet], said.get(sheet, Meanings())
+        values, segmentations = values_of(document, meanings, project.language), alternatives.get(sheet, [])
+        found = (
+            reader.read_alternatives(document, segmentations, values)
+            if segmentations
+            else reader.read(document, meanings, values)[0]
+        )
+        chances = [chance for chance, _ in segmentations]
+        row = Gathered(id, setup, revision, last, chances, values)
+        yield Read(row, document.text, found)
+
+
+def _alternatives(project: Project, documents: dict[int, Document]) -> dict[int, Segmentations]:
+    """Of short texts on which only the serving tagger has had its say."""
+    if not (version := project.versions.serving()):
+        return {}
+    tagged = Suggestions.objects.tagged().filter(document__sheets__in=among(documents), version__gt=0)
+    texts = {
+        sheet: own.text
+        for sheet in tagged.values_list("document__sheets", flat=True)
+        if len((own := documents[sheet]).text) <= SHORT
+        and not own.has_work
+        and not any(span.reason in _OTHERS for span in own.suggestions)
+    }
+    labels, found = heirs(project.pk), {}
+    with suppress(InputError):  # its file or its encoder is not here yet
+        for sheet, best in zip(texts, read_model(version).alternatives(texts.values()) if texts else (), strict=True):
+            kept = [own for own in best if own[0] >= WORTH_KEEPING * best[0][0]]
+            total = sum(chance for chance, _ in kept)
+            found[sheet] = [(chance / total, with_current_labels(spans, labels)) for chance, spans in kept if total]
+    return found

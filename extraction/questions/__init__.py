@@ -1,0 +1,1 @@
+"""Asking about uncertain facts."""
