@@ -35,7 +35,7 @@ _GENERATIONS = listed("jr sr ii iii iv v vi vii viii ix xi xii xiii xiv xv xvi")
 LONGEST = 24  # words that are compared, as a span can be as long as its document
 
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}]|[\w--[_\p{Han}\p{Hiragana}]]+", regex.V1)
-_UNSOUNDED = regex.compile(r"[\u0300-\u036f]|(?<=\w) ?['’]s$|['’]")
+_UNSOUNDED = regex.compile(r"[\u0300-\u036f]|(?<=\w) ?['’]s$|['’ʻʼʾʿ]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _INITIALS_LAST = regex.compile(r"([^,]++),((?:\s*+\p{Lu}\p{Ll}++)?(?:[\s-]*+\p{Lu}\b\.?)++)")
 _DOTTED_SUFFIX = regex.compile(r"(?<=[^,] )(?:S\.A|N\.V|B\.V|A\.G|L\.P|S\.p\.A)\.?$")

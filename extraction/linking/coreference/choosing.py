@@ -14,6 +14,7 @@ from extraction.linking.coreference.said import Said
 from extraction.linking.coreference.signs import options
 
 Weights = Mapping[str, float]
+DOUBT = 1.25  # signs overlap, and an earlier choice may be wrong, so their sum overstates the odds
 KEPT = 10  # mentions that hold the prior in place, for each that was spoken of
 
 
@@ -34,6 +35,8 @@ def choices(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator
         if chain is None:
             choice = _likeliest(phrase, memory.candidates(phrase), memory, weights)
         elif len(members[chain]) == 1:
+            if phrase.name:
+                memory.add(phrase, Entity(phrase, chain, is_alone=True))
             continue
         elif chain in opened:
             choice = Choice(phrase, opened[chain], None)
@@ -48,25 +51,23 @@ def choices(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator
             for member in members[chain]:
                 choice.entity.describe(member)
         memory.add(phrase, choice.entity)
-        yield choice
+        if not choice.entity.is_alone:
+            yield choice
 
 
 def lessons(phrases: Sequence[Phrase], said: Said, weights: Weights) -> Iterator[Lesson]:
     """One for each mention that was spoken of.
 
-    People correct what is unusual, so a few of the others are to stay as they are, or the unusual would become the rule.
+    People correct what is unusual, so a few of the others are held as they are, lest it become the rule.
     """
     memory, chain_of, opened = Memory(), _chain_numbers(phrases, said), dict[int, Entity]()
     stride = max(len(phrases) // (KEPT * len(chain_of) or 1), 1)
     for number, phrase in enumerate(phrases):
         chain, entities = chain_of.get(phrase), memory.candidates(phrase)
         if chain is None and not said.is_complete:
-            entity = _likeliest(phrase, entities, memory, weights).entity
             if number % stride == 0:
-                yield Lesson.to_keep(
-                    options(phrase, entities, memory), entities.index(entity) + 1 if entity.size else 0
-                )
-            memory.add(phrase, entity)
+                yield Lesson.to_keep(options(phrase, entities, memory))
+            memory.add(phrase, _likeliest(phrase, entities, memory, weights).entity)
             continue
         own = None if chain is None else opened.get(chain)
         # Unless it stands alone, the first mention of a chain may belong with any that nobody has spoken of.
@@ -96,8 +97,8 @@ def _likeliest(phrase: Phrase, entities: Sequence[Entity], memory: Memory, weigh
     scores = [sum(map(weights.get, row, repeat(0.0))) for row in options(phrase, entities, memory)]
     top = max(scores)
     if scores[0] == top:
-        return Choice(phrase, Entity(phrase, phrase.start), None)
-    return Choice(phrase, entities[scores.index(top) - 1], 1 / sum(exp(score - top) for score in scores))
+        return Choice(phrase, Entity(phrase), None)
+    return Choice(phrase, entities[scores.index(top) - 1], 1 / sum(exp((score - top) / DOUBT) for score in scores))
 
 
 def _chain_numbers(phrases: Sequence[Phrase], said: Said) -> dict[Phrase, int]:

@@ -1,6 +1,6 @@
 """What is known so far about each thing that a document mentions, and which of them a mention could mean."""
 
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -18,14 +18,16 @@ _STEM = 4  # letters by which names are looked up
 @dataclass(slots=True, eq=False)
 class Entity:
     last: Phrase
-    start: int  # of its first mention
     chain: int | None = None  # the person's, if it is one
+    is_alone: bool = False  # a name that a person has set apart, which still keeps pronouns from going further back
     size: int = 0
     label: str = ""
     kind: str = ""
     gender: str = ""
     number: str = ""
+    is_topic: bool = False
     is_first: bool = False  # of its kind in the document, which is often about it
+    has_spoken: bool = False
     subject_in: int | None = None  # the last sentence that had it as a subject
     names: list[Name] = field(default_factory=list)
     forms: set[str] = field(default_factory=set)
@@ -51,6 +53,8 @@ class Entity:
 
     def admits(self, phrase: Phrase) -> bool:
         """Whether it is worth weighing."""
+        if self.is_alone and phrase.name:
+            return False
         if self.label and phrase.label:
             return self.label == phrase.label
         kind, gender, number = phrase.sense
@@ -68,7 +72,7 @@ class Memory:
 
     def __init__(self) -> None:
         self.entity_of: dict[Phrase, Entity] = {}
-        self._by_key = defaultdict[str, dict[Entity, None]](dict)  # each with the latest last; "" has them all
+        self._by_key = defaultdict[str, OrderedDict[Entity, None]](OrderedDict)  # the latest last; "" has them all
         self._kinds: set[str] = set()
 
     def add(self, phrase: Phrase, entity: Entity) -> None:
@@ -76,6 +80,8 @@ class Memory:
         if not (phrase.tie and phrase.tie[1] is entity.last):  # a gloss does not take its subject's place
             entity.last = phrase
         entity.size += 1
+        entity.is_topic |= phrase.is_topic
+        entity.has_spoken |= phrase.verb in words.SPEECH_VERBS
         if phrase.role == "subject" and entity.last is phrase:
             entity.subject_in = phrase.sentence
         if phrase.turn is not None and phrase.part != "third":
@@ -85,8 +91,8 @@ class Memory:
             self._kinds.add(kind)
         self.entity_of[phrase] = entity
         for key in "", *_keys(phrase):
-            self._by_key[key].pop(entity, None)
             self._by_key[key][entity] = None
+            self._by_key[key].move_to_end(entity)
 
     def candidates(self, phrase: Phrase) -> list[Entity]:
         """The recent ones first, and then those that share a word with it or have lately spoken."""

@@ -35,11 +35,14 @@ class Phrase:
     role: str  # subject, owner, object or oblique
     before: str
     after: str
+    verb: str  # the word after any aside, which is its verb if it is a subject
     is_restricted: bool = False  # "the bank of the river"
     shape: str = ""  # of a name: proper, term (in lower case) or figure
     # What follows from the other mentions.
     tie: tuple[str, "Phrase"] | None = None  # such as apposition
+    is_topic: bool = False  # the document opens by defining it
     container: "Phrase | None" = None
+    listed_from: int | None = None  # the start of the first name in a list such as "A, B and C"
     turn: int | None = None  # the quotation that it is in or reports
     part: str = ""  # in that quotation: speaks, hears or third
 
@@ -58,10 +61,10 @@ def phrase_at(text: str, span: Span, kind: str, sentence: int, is_english: bool)
     aside = _ASIDE.match(text, span.end)
     verb = _word_after(text, aside.end()) if aside else after
     spelling, role = " ".join(lower), _role(lower[0] if len(lower) == 1 else "", before, verb)
-    place = span.start, span.end, span.label, sentence
+    place, setting = (span.start, span.end, span.label, sentence), (role, before, after, verb)
     if is_english and spelling in words.PRONOUNS and not (len(written) > 1 and written.isupper()):
         form, sense = words.PRONOUNS[spelling]
-        return Phrase(*place, form, spelling, spelling, frozenset(), sense, None, role, before, after)
+        return Phrase(*place, form, spelling, spelling, frozenset(), sense, None, *setting)
     size = _through_head(lower)
     head, form = lower[size - 1], _form(tokens[:size], span.label) if is_english else "name"
     name = Name.of(written) if form == "name" else None
@@ -72,7 +75,7 @@ def phrase_at(text: str, span: Span, kind: str, sentence: int, is_english: bool)
     is_restricted = size < len(lower) or after == "of"
     sense = sense._replace(kind=kind or sense.kind)
     shape = _shape(written, name) if name else ""
-    return Phrase(*place, form, spelling, head, modifiers, sense, name, role, before, after, is_restricted, shape)
+    return Phrase(*place, form, spelling, head, modifiers, sense, name, *setting, is_restricted, shape)
 
 
 def _word_after(text: str, end: int) -> str:

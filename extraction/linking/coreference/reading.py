@@ -40,6 +40,9 @@ _ALIAS = regex.compile(
 )
 _COPULA_AFTER_ASIDE = regex.compile(r"(?r)[,)]\s+(?:is|was)\s+")
 _OR = regex.compile(r"(?r)\bor[\s\"“]+(?:the\s+)?")
+_LISTING = regex.compile(r"\.?(?:\s*+(?:[,;&、，]|and|und|et|[eyи])){1,2}\s*+")
+_DEFINING = regex.compile(r"\b(?:is|was|are|were)\s+(?:an?|the|one)\b")
+_OPENING = 10  # characters before the name that a document opens with
 _REACH = 200  # characters between two phrases that are tied
 
 
@@ -63,15 +66,17 @@ def phrases_of(
         phrase_at(text, span, kinds.get(span.label, ""), bisect_right(ends, span.start), is_english)
         for span in sorted(spans.values(), key=lambda span: (span.start, -span.end))
     ]
+    if phrases and phrases[0].start < _OPENING:
+        phrases[0].is_topic = bool(_DEFINING.search(text, phrases[0].end, ends[0]))
     _relate(text, phrases)
     return in_speaking_order(text, phrases) if is_english else phrases
 
 
 def _found(text: str, taken: list[Span]) -> Iterator[Mention]:
-    """Pronouns, and phrases with a determiner. Most name nothing, but keep a pronoun from a name that is further off."""
+    """Pronouns, and phrases with a determiner. Most name nothing, but keep a pronoun from a name further off."""
     starts = {match.end(): match.start() for match in _PRONOUN.finditer(text)}  # by where they end
     for start, end in noun_phrases(text):
-        if determiner := _DETERMINER.match(text, max(start - 20, 0), start):
+        if text[end - 1].isalpha() and (determiner := _DETERMINER.match(text, max(start - 20, 0), start)):
             starts[_without_verb(text, start, end)] = determiner.start()
     last_letters = (Span(end - 1, end, "") for end in starts)
     return ((starts[span.end], span.end) for span in clear_of(taken, last_letters))
@@ -97,6 +102,9 @@ def _relate(text: str, phrases: list[Phrase]) -> None:
         phrase.container = around[-1] if around else None
         around.append(phrase)
         reach, named = (max(phrase.start - _REACH, 0), phrase.start), latest_name.get(phrase.label)
+        if phrase.name:
+            is_listed = named and named.end >= reach[0] and _LISTING.fullmatch(text, named.end, phrase.start)
+            phrase.listed_from = named.listed_from if named and is_listed else phrase.start
         named = named if phrase.name and named and named.sentence == phrase.sentence else None
         if named and _ALIAS.match(text, *reach):
             phrase.tie = "alias", named
@@ -104,7 +112,7 @@ def _relate(text: str, phrases: list[Phrase]) -> None:
             phrase.tie = "or", named
         elif (tie := _TIE.match(text, *reach)) and (other := ending_at.get(tie.start())):
             phrase.tie = tie.lastgroup, other
-        elif opener is not phrase and _COPULA_AFTER_ASIDE.match(text, *reach):
+        elif opener is not phrase and opener.role != "owner" and _COPULA_AFTER_ASIDE.match(text, *reach):
             phrase.tie = "copula", opener
         ending_at.setdefault(phrase.end, phrase)
         if phrase.name:

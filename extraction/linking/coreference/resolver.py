@@ -1,7 +1,7 @@
 """Suggests chains of mentions, and learns from people's."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from extraction.document import Document, Span
 from extraction.linking.coreference.choosing import Choice, choices, fullest, lessons
 from extraction.linking.coreference.entities import Entity
 from extraction.linking.coreference.learning import shifts_from
+from extraction.linking.coreference.phrases import Phrase
 from extraction.linking.coreference.prior import PRIOR
 from extraction.linking.coreference.reading import phrases_of, spans_by_place
 from extraction.linking.coreference.said import Mention, Said
@@ -78,29 +79,35 @@ class Resolver:
             phrases = [phrase for phrase in phrases if (phrase.start, phrase.end) in spoken]
         given, groups = spoken.union(spans), defaultdict[Entity, list[Choice]](list)
         for choice in choices(phrases, said, self._weights):
-            if _place(choice) in given or (choice.probability or 1) >= LEAST_SURE:
-                groups[choice.entity].append(choice)
-        shown = (own for own in groups.values() if len(own) > 1 and not given.isdisjoint(map(_place, own)))
-        return sorted((_chain(own, spans, spoken) for own in shown), key=lambda chain: chain.mentions[0][:2])
+            groups[choice.entity].append(choice)
+        chains = []
+        for group in (own for own in groups.values() if len(own) > 1):
+            named = fullest([choice.phrase for choice in group if choice.phrase.label])
+            links = _links(group, named, spoken)
+            kept = sorted(own for own in links if own[:2] in given or (own.probability or 0) >= LEAST_SURE)
+            if len(kept) > 1 and any(own[:2] in given for own in kept):
+                chains.append(Chain(tuple(kept), spans[named.start, named.end] if named else None))
+        return sorted(chains, key=lambda chain: chain.mentions[0][:2])
 
     @cached_property
     def _weights(self) -> dict[str, float]:
         return PRIOR | {sign: PRIOR.get(sign, 0) + shift for sign, shift in self.shifts.items()}
 
 
-def _place(choice: Choice) -> Mention:
-    return choice.phrase.start, choice.phrase.end
-
-
-def _chain(group: Sequence[Choice], spans: Mapping[Mention, Span], spoken: set[Mention]) -> Chain:
-    """What came before a person's first mention, or else before the name, is no surer than that one's link to it."""
-    named = fullest([choice.phrase for choice in group if choice.phrase.label])
-    anchor = next((number for number, choice in enumerate(group) if _place(choice) in spoken), None)
+def _links(group: Sequence[Choice], named: Phrase | None, spoken: set[Mention]) -> Iterator[Link]:
+    """No mention is surer than the weakest link between it and a person's first mention, or else the name."""
+    places = [(choice.phrase.start, choice.phrase.end) for choice in group]
+    anchor = next((number for number, place in enumerate(places) if place in spoken), None)
     if anchor is None:
         anchor = next((number for number, choice in enumerate(group) if choice.phrase is named), 0)
     bridge = group[anchor or 1].probability or 1
-    links = []
-    for number, choice in enumerate(group):
-        probability = (choice.probability or 1) * (bridge if number < max(anchor, 1) else 1)
-        links.append(Link(*_place(choice), None if _place(choice) in spoken else round(min(probability, SUREST), 3)))
-    return Chain(tuple(sorted(links)), spans[named.start, named.end] if named else None)
+    by_spelling, previous = dict[str, float](), 1.0
+    for number, (phrase, _, probability) in enumerate(group):
+        # A pronoun or a gloss leans on the mention before it, and anything else on the last one that is spelled alike.
+        support = (
+            previous if phrase.is_pronoun or (phrase.tie and not phrase.name) else by_spelling.get(phrase.spelling, 1)
+        )
+        is_given = number == anchor or places[number] in spoken
+        previous = by_spelling[phrase.spelling] = 1 if is_given else min(probability or 1, support)
+        sureness = min(previous, bridge if number < anchor or number == anchor == 0 else 1, SUREST)
+        yield Link(*places[number], None if places[number] in spoken else round(sureness, 3))

@@ -9,9 +9,9 @@ from extraction.linking.coreference.phrases import Phrase
 from extraction.linking.coreference.variants import RELATIONS, relation_of
 from extraction.linking.names import Name
 
-# Signs that begin so are about one word or label. They have no prior, and a few corrections may move them far.
+# Signs that begin so are about one word or label. They have no prior, so a few corrections may move
+# them far. What a label's kind already tells, such as that people are "he", is never among them.
 OF_WORDS, OF_LABELS = "word ", "label "
-_OPENING = 10  # characters before a name that a document opens with, and so defines
 _BEYOND_LATIN = "\u0370"
 
 
@@ -27,7 +27,7 @@ def options(phrase: Phrase, entities: Sequence[Entity], memory: Memory) -> list[
         else:
             row += _of_pronoun(phrase, entity) if phrase.is_pronoun else _of_nominal(phrase, entity)
         if phrase.tie and entity is tied:
-            row += _of_tie(phrase, *phrase.tie, is_topic=entity.start < _OPENING and phrase.sentence == 0)
+            row += _of_tie(phrase, *phrase.tie, entity)
         if entity is around:
             row.append(f"inside: {'pronoun' if phrase.is_pronoun and phrase.start > entity.last.start else 'other'}")
         rows.append(row)
@@ -106,11 +106,13 @@ def _of_pronoun(phrase: Phrase, entity: Entity) -> Iterator[str]:
         yield f"{form} again"
     if entity.names:
         yield f"{form} named"
-    if entity.label:
+    if _sort(entity) == "other":
         yield f"{OF_LABELS}{form} {entity.label}"
     if last.sentence == phrase.sentence:
         role = "self" if phrase.spelling.endswith(("self", "selves")) else phrase.role
         yield f"{form} {role} {'near' if phrase.start - last.end < 25 else 'far'} {last.role}"
+    if phrase.verb in words.SPEECH_VERBS and entity.has_spoken:
+        yield f"{form} speaks again"
     if phrase.before in words.SPEECH_VERBS and entity.subject_in == phrase.sentence:
         yield f"{form} reported"
     yield f"{OF_WORDS}{form} {last.head}"
@@ -132,10 +134,10 @@ def _of_nominal(phrase: Phrase, entity: Entity) -> Iterator[str]:
         yield f"{form} other head"
         yield f"{kind} noun for {_sort(entity)}"
         yield f"{OF_WORDS}{phrase.head} after {entity.last.head}"
+        if entity.label:
+            yield f"{OF_LABELS}{form} {phrase.head} {entity.label}"
     if entity.names:
         yield f"{form} named"
-    if entity.label:
-        yield f"{OF_LABELS}{form} {phrase.head} {entity.label}"
 
 
 def _of_name(phrase: Phrase, name: Name, entity: Entity) -> Iterator[str]:
@@ -156,22 +158,26 @@ def _of_name(phrase: Phrase, name: Name, entity: Entity) -> Iterator[str]:
         yield f"name {'shortened' if is_shortened else 'lengthened'} {kind}"
         if is_shortened and phrase.before == "the":
             yield "name shortened after the"
-        if is_shortened and entity.start < _OPENING:
+        if is_shortened and entity.is_topic:
             yield "name shortened topic"
     if phrase.spelling in entity.spellings:
         yield "name repeated"
     else:
         yield from sorted({f"name conflict {conflict}" for _, conflict in relations.values() if conflict})
+        if {phrase.sense.gender, entity.gender} == {"male", "female"}:
+            yield "name conflict gender"
+        if phrase.listed_from == entity.last.listed_from and relation not in ("acronym", "letters"):
+            yield "name conflict listed"
         if relation != "same" and not phrase.tie and any(own == "overlap" for own, _ in relations.values()):
             yield "name sibling"
         if relation not in ("same", "unlike") and relations[entity.names[0]][0] == "unlike" and not phrase.tie:
             yield "name unlike the first"
-        if phrase.label and relation != "unlike":
+        if _sort(entity) == "other" and relation != "unlike":
             yield f"{OF_LABELS}{relation} {phrase.label}"
         yield f"{OF_LABELS}names {' = '.join(sorted(' '.join(own.core) for own in (name, closest)))}"
 
 
-def _of_tie(phrase: Phrase, tie: str, other: Phrase, is_topic: bool) -> Iterator[str]:
+def _of_tie(phrase: Phrase, tie: str, other: Phrase, entity: Entity) -> Iterator[str]:
     def sort(own: Phrase) -> str:
         return "name" if own.name else "pronoun" if own.is_pronoun else "noun"
 
@@ -179,15 +185,22 @@ def _of_tie(phrase: Phrase, tie: str, other: Phrase, is_topic: bool) -> Iterator
     yield sign
     if other.role == "oblique":
         yield f"{tie} to oblique"
-    if phrase.after in words.AUXILIARIES or phrase.after in words.SPEECH_VERBS or phrase.role == "owner":
+    has_verb = phrase.after in words.AUXILIARIES or phrase.after in words.SPEECH_VERBS
+    if has_verb or phrase.role == "owner" or (phrase.form == "the" and phrase.role == "subject" and tie != "copula"):
         yield f"{tie} opens a clause"
+    if other.shape == "figure" and not other.sense.kind:
+        yield "tied to a figure"
+    if phrase.form == "the" and phrase.sense.kind and _sort(entity) == "other":
+        yield f"{tie} to another kind"
     if phrase.name and other.name:
         yield f"{tie} {phrase.sense.kind or phrase.shape}"
         if phrase.after in (")", ">", "]", "）"):
             yield f"{tie} closed"
+        if phrase.name.is_capitals != other.name.is_capitals:
+            yield f"{tie} in capitals"
         if phrase.after == ":":
             yield f"{tie} as a heading"
-        if is_topic:
+        if entity.is_topic and phrase.sentence == 0:
             yield f"{tie} of the topic"
         if (phrase.spelling[0] < _BEYOND_LATIN) != (other.spelling[0] < _BEYOND_LATIN):
             yield f"{tie} in another script"

@@ -8,7 +8,10 @@ from extraction.linking.coreference import words
 from extraction.linking.names import Name, likeness
 
 # From the most telling. Where an entity has several names, the first of these that holds for any one counts.
-RELATIONS = "same acronym initials official middle spelling last first within letters overlap unlike".split()  # noqa: SIM905
+RELATIONS = (
+    *("same", "acronym", "initials", "official", "middle", "spelling"),
+    *("last", "first", "within", "letters", "overlap", "unlike"),
+)
 
 
 @lru_cache(maxsize=16_384)
@@ -51,4 +54,5 @@ def _abbreviates(short: Name, long: Name) -> bool:
     if not (short.is_capitals and 1 < len(letters) < 10 and len(long.core) > 1 and not long.is_capitals):
         return False
     is_in_order = letters[0] == long.core[0][0] and all(letter in rest for letter in letters)
-    return sorted(letters) == sorted(long.initials) or (is_in_order and len(set(letters) & set(long.initials)) > 1)
+    covered = sum(initial in letters for initial in long.initials)
+    return sorted(letters) == sorted(long.initials) or (is_in_order and covered > max(len(long.initials) / 2, 1))
