@@ -25,10 +25,12 @@ HOTEL_LABELS, CITATION_LABELS = ("hotelname", "starrating", "localarea"), ("titl
 
 
 def figures(data: Path, quick: bool) -> dict[str, float]:
+    """The quick form is scored on development data."""
     training, test = fielded.hotels(data)
     posts, hotels = shuffled(training), hotel_table(data)
+    test = posts[-150:] if quick else test
     samples = [posts[number * POSTS :][:POSTS] for number in range(3 if quick else SAMPLES)]
-    found = {}
+    found: dict[str, float] = {}
     for name, recipe in [("table", recipe_for(training))] * (not quick) + [("table_words", Recipe())]:
         without, guided = (
             mean(errors(own, sample, test) for sample in samples) for own in (recipe, replace(recipe, tables=[hotels]))
@@ -38,8 +40,8 @@ def figures(data: Path, quick: bool) -> dict[str, float]:
             f"{name}_errors": guided,
             f"{name}_errors_without": without,
         }
-    papers, cited = citations(data, "test")
-    return found | linking(papers, cited[: 200 if quick else None])
+    papers, cited = citations(data, "dev" if quick else "test")
+    return found | linking(papers, cited[: 150 if quick else None])
 
 
 def errors(recipe: Recipe, training: Sequence[Document], test: Sequence[Document]) -> int:
@@ -106,8 +108,8 @@ def linking(papers: Table, cited: Sequence[Document]) -> dict[str, float]:
 
     def accuracy(spans: Iterable[Sequence[Span]]) -> float:
         found = (rows.matched(own.text, given) for own, given in zip(test, spans, strict=True))
-        sure = ({match.id for match in own if match.probability > 0.5} or {None} for own in found)
-        return 100 * mean(ids == {own.id} for own, ids in zip(test, sure, strict=True))
+        sure = ({match.id for match in own if match.probability > 0.5} for own in found)
+        return 100 * mean(ids == {own.id} - {None} for own, ids in zip(test, sure, strict=True))
 
     return {
         "row_accuracy": accuracy(own.spans for own in test),

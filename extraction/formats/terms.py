@@ -13,7 +13,7 @@ from extraction.formats.tables import WORKBOOKS, Table, only_column, tables_in
 _TERM_COLUMNS = ("term", "terms", "name", "names", "text", "phrase", "word", "words")
 _LABEL_COLUMN = "label"
 LONGEST_CELL, MOST_WORDS = 200, 24  # as of a term
-_SYNONYMS = [  # BibTeX's names, and labels that they may mean
+SYNONYMS = [  # BibTeX's names, and labels that they may mean
     ("year", "date"), ("month", "date"), ("keywords", "keyword"), ("address", "location"), ("url", "web"),
     ("school", "institution"), ("school", "affiliation"), ("institution", "affiliation"),
     ("journal", "venue"), ("booktitle", "venue"),
@@ -41,7 +41,7 @@ def read_terms(reading: Reading, label: str) -> Iterator[Listed | Problem]:
 def read_columns_of_terms(reading: Reading, labels: Iterable[str]) -> Iterator[Listed]:
     """A table's cells or BibTeX's fields, each for the label that its name stands for. Long ones are passed over."""
     names = {normalised(own): own for own in labels}
-    names = {other: names[own] for other, own in _SYNONYMS if own in names} | names
+    names = {other: names[own] for other, own in SYNONYMS if own in names} | names
     if reading.source.ending == ".bib":
         from extraction.formats.bibtex import read_fields  # here, as its import is slow
 

@@ -101,8 +101,16 @@ class Model:
             tagger = tagger.trained_on(Examples.of(documents, tagger.scheme))
         return replace(self, tagger=tagger, names=self.names.including(new), terms=self.terms.judged_by(new))
 
+    def with_tables(self, tables: Sequence[Table]) -> "Model":
+        """These instead of its own, at once. How far to trust them is learned at the next training."""
+        return replace(self, guide=Guide.of(Shelf.of(tables), self.guide) if _have_labels(tables) else None)
+
     def renamed(self, names: Mapping[str, str]) -> "Model":
         return _renamed(self, names)
+
+
+def _have_labels(tables: Sequence[Table]) -> bool:
+    return any(label for table in tables for label in table.labels)
 
 
 def _renamed(value: Any, names: Mapping[str, str]) -> Any:
@@ -138,9 +146,9 @@ class Recipe:
         return calibration.WITH_ENCODER if self.encoders and self.tagger != "boundaries" else calibration.WITH_WORDS
 
     def trained_on(self, documents: Sequence[Document]) -> Model:
-        """With no span to learn from, it has only what the pretrained tagger, the terms and the tables give it."""
+        """With no span to learn from, it has only what the pretrained tagger and the terms give it."""
         model = self._unguided(documents)
-        if not any(label for table in self.tables for label in table.labels):
+        if not _have_labels(self.tables):
             return model
         from extraction.linking.tables.weighing import guide_for  # here, as its optimiser is slow to import
 

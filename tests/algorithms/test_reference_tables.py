@@ -147,7 +147,7 @@ def test_short_and_misspelt_forms_are_likest_their_own_value(words, value):
     column = Column(
         ["Björn Lundqvist", "Eva Lundqvist", "Journal of Applied Masonry", "Tarnby Downtown", "Tarnby Quay"]
     )
-    values = column.candidates(words := words.split(), 5)
+    values = column.candidates(words := words.split())
 
     [likeness] = column.overlap(words, values, np.array([0]), np.array([len(words)])).likeness()
 
@@ -177,6 +177,16 @@ def test_rows_are_chosen_together(markup, ids):
 
     assert [own.id for own in matches] == ids
     assert all(own.probability > 0.7 for own in matches)
+
+
+@pytest.mark.parametrize(
+    ("cell", "written", "is_same"),
+    [("1,200", "1200", True), ("3,5", "3.50", True), ("1.234,5", "1,234.5", True), ("120", "12", False)],
+)
+def test_a_number_contradicts_by_its_value_and_not_its_spelling(cell, written, is_same):
+    tables = guessed(["Inn", "Price"], table("inns", "inn|price", f"1|Elm Lodge|{cell}"))
+
+    assert len(linked(f"[Elm Lodge|Inn] for [{written}|Price]", tables)) == is_same
 
 
 def test_namesakes_share_their_chances():
@@ -320,6 +330,25 @@ def test_the_gain_survives_updating_renaming_and_saving(guided):
     assert {row[2] for row in model.guide.shelf.rows.records.tables[0].rows} == {""}
 
 
+@pytest.mark.parametrize("lines", [(), ("1||",), ("1|\u200b|...", "2|;|\u0301")])
+def test_a_table_with_no_words_changes_nothing(lines):
+    tables = [replace(table("inns", "inn|town", *lines), labels=("INN", "TOWN"))]
+    model, post = Recipe(tables=tables).trained_on(TAUGHT[:3]), TAUGHT[0]
+
+    assert wrong(model, [post]) == 0
+    assert Rows.of(tables).matched(post.text, post.spans) == []
+
+
+def test_tables_can_change_between_trainings(guided):
+    post, plain = marked("zzyzx [quovadi ystrel|INN] [wexjoy|TOWN]"), Recipe().trained_on(TAUGHT)
+    changed = guessed(["INN", "TOWN", "NEW"], table("inns", "new|town|inn", "1|other|wexjoy|quovadi ystrel"))
+
+    assert wrong(guided, [post]) > 0
+    assert wrong(stored(guided.with_tables(changed).updated(TAUGHT[:3])), [post]) == 0
+    assert wrong(plain.with_tables(INNS)) < wrong(plain) / 2
+    assert stored(guided.with_tables([])).tag(post.text) == plain.tag(post.text)
+
+
 def test_the_gain_survives_a_correction(guided):
     for post in UNSEEN:
         sheet = Document(post.text, spans=(post.spans[0]._replace(label="Other"),))
@@ -332,7 +361,8 @@ def test_an_irrelevant_table_does_no_harm(demo):
     tables = [replace(INNS[0], labels=("ORG", "LOC", ""))]
     plain, guided = (Recipe(tables=own).trained_on(demo[:20]) for own in ([], tables))
 
-    assert wrong(guided, demo[200:240]) <= 1.1 * wrong(plain, demo[200:240])
+    assert guided.guide.relevance.max() < 0.2
+    assert wrong(guided, demo[200:240]) <= wrong(plain, demo[200:240]) + 1
 
 
 def test_the_command_trains_with_a_table(tmp_path, capsys):
@@ -395,13 +425,15 @@ def test_all_alternatives_together_give_the_calibrated_probabilities():
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_every_tagger_has_alternatives_in_layers(method):
+def test_every_tagger_takes_tables_and_has_alternatives_in_layers(method):
     nested = [
         replace(own, spans=(*own.spans, Span(own.spans[0].start, own.spans[0].start + 6, "WORD"))) for own in TAUGHT[:6]
     ]
-    model, texts = Recipe(method).trained_on(nested), [UNSEEN[0].text, "", TAUGHT[0].text]
+    model = stored(Recipe(method, layers={"WORD": 1}, tables=INNS).trained_on(nested[:4]).updated(nested[4:], nested))
+    texts = [UNSEEN[0].text, "", TAUGHT[0].text]
 
     assert model.layers
+    assert wrong(model, UNSEEN[:6]) < wrong(model.with_tables([]), UNSEEN[:6])
     for text, found in zip(texts, model.alternatives(texts, 4), strict=True):
         chances = [chance for chance, _ in found]
         assert found[0][1] == model.tag(text)

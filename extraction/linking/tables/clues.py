@@ -11,7 +11,7 @@ from extraction.linking.tables.records import Records
 from extraction.linking.tables.words import folded
 
 LENGTHS = 32  # the last stands for any longer stretch, of which nothing is known as a whole
-BLOCK, CANDIDATES = 48, 12  # words for which values are looked up together, and how many are
+BLOCK = 48  # words for which values are looked up together
 TELLING_LENGTH = 8  # words, up to which a longer likeness says more
 
 # Clues to a word, each of which has one weight where it begins a span and one where it continues one.
@@ -20,6 +20,7 @@ ANY, KNOWN, OPENS, FOLLOWS = range(4)
 LIKENESS, SAME, EXPLAINED, CLOSES, BROKEN_OFF = range(5)
 OF_WORDS, OF_STRETCHES = 4, 5
 WEIGHTS = 2 * OF_WORDS + OF_STRETCHES
+PRIOR = np.array([*(0, 0.5, 0.5, -0.5), *(0, 0.5, -0.5, 0.5), *(1, 0.5, 0.5, 0.5, -0.5)], np.float32)  # in that order
 
 
 class Clues(NamedTuple):
@@ -64,7 +65,7 @@ def _raise(column: Column, words: Sequence[str], of_words: Floats, of_stretches:
     reach = min(of_stretches.shape[1] - 1, column.longest + 4)
     for block in range(0, len(words), BLOCK):
         start, stop = max(block - reach, 0), min(block + BLOCK, len(words))
-        if len(values := column.candidates(words[start:stop], CANDIDATES)):
+        if len(values := column.candidates(words[start:stop])):
             lasts, more = np.nonzero(np.arange(stop - block)[:, None] + block >= np.arange(reach))
             lasts += block
             overlap = column.overlap(words[start:stop], values, lasts - more - start, lasts + 1 - start)

@@ -11,6 +11,7 @@ from extraction.text.tokens import LOWER, Batch
 
 LONGEST_VALUE = 400  # characters. The rest of a longer one is not compared.
 POSTINGS = 5_000  # values that are looked at for one word, the shortest first
+CANDIDATES = 12  # values that are compared with some words, besides the best for each word
 SYMBOL_WEIGHT, INITIAL_WEIGHT = 0.05, 0.5  # of a word's
 
 
@@ -54,7 +55,13 @@ class Column:
             for acronym in _acronyms(value):
                 self.acronyms.setdefault(acronym, []).append(number)
 
-    def candidates(self, words: Sequence[str], most: int) -> np.ndarray:
+    def likeness(self, text: str) -> float:
+        """Of a whole text, to the likest value."""
+        words = words_of(Batch.of([text[:LONGEST_VALUE]]))
+        overlap = self.overlap(words, self.candidates(words), np.array([0]), np.array([len(words)]))
+        return float(overlap.likeness().max(initial=0))
+
+    def candidates(self, words: Sequence[str]) -> np.ndarray:
         """The values of which these words have most, and the best for each word."""
         alike: dict[int, float] = {}
         for word in words:
@@ -70,7 +77,7 @@ class Column:
         shared = np.bincount(places, np.repeat(self.weights[list(alike)] * [*alike.values()], sizes))
         promises = shared**2 / self.masses[values]
         leaders = [own[promises[own].argmax()] for own in np.split(places, np.cumsum(sizes)[:-1])]
-        return np.union1d(values[np.append(np.argsort(-promises, kind="stable")[:most], leaders)], spelt_out)
+        return np.union1d(values[np.append(np.argsort(-promises, kind="stable")[:CANDIDATES], leaders)], spelt_out)
 
     def overlap(self, words: Sequence[str], values: np.ndarray, firsts: np.ndarray, ends: np.ndarray) -> Overlap:
         """Of these values with the stretches from `firsts` to `ends` of the words."""
@@ -95,10 +102,8 @@ class Column:
     def _compared(self, words: Sequence[str], theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(words, their words) of likeness, and each word's weight."""
         words, (distinct, places) = [folded(own) for own in words], np.unique(theirs, return_inverse=True)
-        is_initial, columns = (
-            np.array([len(own) == 1 for own in words]),
-            {own: i for i, own in enumerate(distinct.tolist())},
-        )
+        is_initial = np.array([len(own) == 1 for own in words])
+        columns = {own: place for place, own in enumerate(distinct.tolist())}
         initials = np.array([_initial(own) for own in words])[:, None]
         is_short = (is_initial[:, None] | self.is_initial[distinct]) & (initials > 0)
         alike = np.float32(INITIAL) * (is_short & (initials == self.initials[distinct]))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from extraction.kernels import Floats, Ints
-from extraction.linking.tables.clues import WEIGHTS, Clues
+from extraction.linking.tables.clues import PRIOR, WEIGHTS, Clues
 from extraction.linking.tables.joint import LONGEST_RECORD
 from extraction.linking.tables.shelf import Shelf
 from extraction.linking.tables.words import words_of
@@ -18,15 +18,28 @@ from extraction.tagging.scheme import OUTSIDE, Scheme
 from extraction.tagging.segments import SegmentChain
 from extraction.text.tokens import Batch
 
+WORTH_MENDING = 0.5  # the relevance of the label that names rows
+
 
 @dataclass(frozen=True, eq=False)
 class Guide:
     shelf: Shelf
     weights: Floats  # (the shelf's labels, WEIGHTS)
+    relevance: Floats  # of the tables to each of those labels, from 0 to 1
 
     def __post_init__(self) -> None:
-        if self.weights.shape != (len(self.shelf.labels), WEIGHTS):
+        if self.weights.shape != (len(self.shelf.labels), WEIGHTS) or self.relevance.shape != self.weights.shape[:1]:
             raise ValueError("The weights do not fit the tables' labels.")
+
+    @classmethod
+    def of(cls, shelf: Shelf, before: "Guide | None") -> "Guide":
+        """With what has been learned of each label before, or else the prior."""
+        weights, relevance = np.tile(PRIOR, (len(shelf.labels), 1)), np.ones(len(shelf.labels), np.float32)
+        for place, label in enumerate(shelf.labels):
+            if before and label in before.shelf.labels:
+                known = before.shelf.labels.index(label)
+                weights[place], relevance[place] = before.weights[known], before.relevance[known]
+        return cls(shelf, weights, relevance)
 
     def applied_to(self, opinion: Opinion, batch: Batch) -> Opinion:
         """Adds how much likelier each path has become, so the tagger's own sense of order is kept."""
@@ -42,9 +55,11 @@ class Guide:
     def _marginals(self, scores: Floats, batch: Batch, labels: tuple[str, ...]) -> Iterator[Floats]:
         rows, words, owners = self.shelf.rows, words_of(batch), batch.text_of_tokens()
         weights = self.weights[[self.shelf.labels.index(own) for own in labels if own in self.shelf.labels]]
+        names = {own.label for own in rows.records.mains}.intersection(labels)
+        may_mend = any(self.relevance[self.shelf.labels.index(label)] >= WORTH_MENDING for label in names)
         for own in sequences_of(batch):
             tags, closing = Clues.of(rows.records, labels, words[own]).scores(weights, len(labels))
-            if len(batch.texts[owners[own.start]]) > LONGEST_RECORD or not rows.records.mains:
+            if len(batch.texts[owners[own.start]]) > LONGEST_RECORD or not may_mend:
                 yield lattice_of(scores[own] + tags, closing).marginals()
             else:
                 closing = np.pad(closing, ((0, 0), (0, len(closing) + 1 - closing.shape[1]), (0, 0)), "edge")

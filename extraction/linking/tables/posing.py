@@ -16,7 +16,7 @@ from extraction.linking.tables.search import REFERRED, Agreement, Choice, Puzzle
 # Log odds against no row: of a name by its likeness, and of another field that agrees, differs or is another number.
 NAME_SLOPE, EVEN_LIKENESS, LEAST_LIKENESS = 10.0, 0.6, 0.3
 AGREES, DIFFERS, CONTRADICTS = 1.5, -2.5, -30.0
-CANDIDATES, MOST_NAMESAKES = 12, 2_000  # values that are looked up for a name, and rows that are weighed for it
+MOST_NAMESAKES = 2_000  # rows that are weighed for a name
 HOPELESS = -5.0
 
 
@@ -66,7 +66,7 @@ class Posing:
                 self._of(field.label),
             )
             for first, end in _merged(self.stretches[own][:2] for own in numbers):
-                values = column.candidates(self.words[first:end], CANDIDATES)
+                values = column.candidates(self.words[first:end])
                 likeness = self._overlap(field, values, numbers).likeness().max(axis=0)
                 alike = values[np.argsort(-likeness, kind="stable")][: (likeness >= LEAST_LIKENESS).sum()]
                 yield from islice((row for value in alike.tolist() for row in called[value]), MOST_NAMESAKES)

@@ -9,6 +9,7 @@ from extraction.linking.tables.column import Column
 from extraction.linking.tables.table import Table, parts_of
 
 MOST_REFERRED, DEEPEST = 200, 3  # rows, and references in a row
+REMEMBERED = 20_000  # rows
 
 
 class Row(NamedTuple):
@@ -50,7 +51,8 @@ class Records:
             if not table.labels[table.main] and sum(map(bool, table.references)) > 1:  # such as who wrote what
                 for first, *others in filter(None, (list(self._pointed_at(row)) for row in self._rows(number))):
                     self._links[first] += others
-        self.referred, self.values = (lru_cache(maxsize=20_000)(own) for own in (self._referred, self._record))
+        self.referred = lru_cache(maxsize=REMEMBERED)(self._referred)
+        self.values = lru_cache(maxsize=REMEMBERED)(self._record)
 
     def _referred(self, row: Row) -> frozenset[Row]:
         found, newest = {row: None}, [row]
@@ -62,7 +64,7 @@ class Records:
 
     def _record(self, row: Row) -> dict[Field, list[int]]:
         """The numbers of its values in each field's column."""
-        record = defaultdict(list)
+        record = defaultdict[Field, list[int]](list)
         for own in row, *(other for other in self.referred(row) if other.table != row.table):
             for field in (field for field in self.fields if field.table == own.table):
                 record[field] += [self.columns[field].numbers[value] for value in self._values(own, field.label)]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.document import normalised
-from extraction.formats.terms import _SYNONYMS
+from extraction.formats.terms import SYNONYMS
 
 NAMING_COLUMNS = ("name", "title", "fullname", "label", "term")
 SAMPLED = 2_000  # rows that a guess looks at
@@ -64,7 +64,7 @@ def with_guesses(table: Table, labels: Collection[str], others: Sequence[Table])
 
 def _label_called(name: str, labels: Collection[str]) -> str:
     exact, loose = {normalised(own): own for own in labels}, {stem_of(own): own for own in labels}
-    meant = (exact[label] for other, label in _SYNONYMS if other == normalised(name) and label in exact)
+    meant = (exact[label] for other, label in SYNONYMS if other == normalised(name) and label in exact)
     return exact.get(normalised(name)) or loose.get(stem_of(name)) or next(meant, "")
 
 

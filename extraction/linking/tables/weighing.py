@@ -11,8 +11,9 @@ from scipy.optimize import minimize
 
 from extraction.document import Document
 from extraction.kernels import Floats, Ints
-from extraction.linking.tables.clues import LENGTHS, WEIGHTS, Clues
+from extraction.linking.tables.clues import LENGTHS, PRIOR, WEIGHTS, Clues
 from extraction.linking.tables.guide import Guide, beliefs_of, lattice_of
+from extraction.linking.tables.records import Records
 from extraction.linking.tables.shelf import Shelf
 from extraction.linking.tables.words import words_of
 from extraction.tagging.examples import path_of
@@ -21,12 +22,8 @@ from extraction.tagging.scheme import Scheme
 from extraction.text.tokens import Batch
 
 FOLDS, ENOUGH, LONGEST = 4, 10_000, 2_500  # and characters that are held out: in all, and of one text
-# Where a word begins a span, where it continues one, and for a stretch, in the order of `clues.py`.
-PRIOR = np.array([0, 0.5, 0.5, -0.5, 0, 0.5, -0.5, 0.5, 1, 0.5, 0.5, 0.5, -0.5])
-SHARED_SPREAD, OWN_SPREAD = (
-    0.7,
-    0.7,
-)  # how far all labels' weights may stray from it together, and one label's from those
+SPREAD = 0.7  # how far all labels' weights may stray from the prior together, and one label's from those
+SAMPLED, ALIKE, RELEVANT = 50, 0.6, 0.3  # a label's spans, their likeness to a cell, and the share for full trust
 FAITH, FAITH_SPREAD, LEAST_FAITH = 0.8, 0.3, 0.3  # the factor on a tagger's scores, which is too sure of new text
 
 Teach = Callable[[Sequence[Document]], Callable[[Batch], Opinion]]
@@ -45,21 +42,23 @@ class Lesson(NamedTuple):
 def guide_for(shelf: Shelf, documents: Sequence[Document], teach: Teach) -> Guide:
     """Where too few sheets are done, it has the prior."""
     lessons = list(_lessons(shelf, documents, teach))
-    spreads = np.append(np.repeat([SHARED_SPREAD, *[OWN_SPREAD] * len(shelf.labels)], WEIGHTS), FAITH_SPREAD)
+    relevance = np.array([[_relevance(shelf.rows.records, label, documents)] for label in shelf.labels])
+    spreads = np.append(np.full((len(shelf.labels) + 1) * WEIGHTS, SPREAD), FAITH_SPREAD)
 
     def unpacked(point: np.ndarray) -> tuple[np.ndarray, float]:
         offsets = (point * spreads)[:-1].reshape(-1, WEIGHTS)
-        return PRIOR + offsets[0] + offsets[1:], FAITH + point[-1] * FAITH_SPREAD
+        return relevance * (PRIOR + offsets[0] + offsets[1:]), FAITH + point[-1] * FAITH_SPREAD
 
     def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
         loss, by_weights, by_faith = loss_of(lessons, *unpacked(point))
+        by_weights *= relevance
         slopes = np.concatenate([by_weights.sum(axis=0), by_weights.ravel(), [by_faith]])
         return loss + point @ point / 2, slopes * spreads + point
 
     limits = [*[(-8, 8)] * (len(spreads) - 1), ((LEAST_FAITH - FAITH) / FAITH_SPREAD, 8)]
     best = minimize(objective, np.zeros(len(spreads)), jac=True, bounds=limits, options={"maxfun": 30, "ftol": 1e-4})
     weights, faith = unpacked(best.x)
-    return Guide(shelf, (weights / faith).astype(np.float32))
+    return Guide(shelf, (weights / faith).astype(np.float32), relevance.ravel().astype(np.float32))
 
 
 def loss_of(lessons: Sequence[Lesson], weights: np.ndarray, faith: float) -> tuple[float, np.ndarray, float]:
@@ -73,6 +72,15 @@ def loss_of(lessons: Sequence[Lesson], weights: np.ndarray, faith: float) -> tup
         by_weights[places] += clues.gradient(free.tags - tied.tags, free.spans - tied.spans)
         by_faith += float(((free.tags - tied.tags) * scores).sum())
     return loss, by_weights, by_faith
+
+
+def _relevance(records: Records, label: str, documents: Sequence[Document]) -> float:
+    """From 0 to 1. Columns that hold none of people's spans would only add noise, which few texts cannot unlearn."""
+    marked = [own.text[span.start : span.end] for own in documents for span in own.spans if span.label == label]
+    sample = marked[:: len(marked) // SAMPLED + 1]
+    columns = [records.columns[field] for field in records.fields if field.label == label]
+    held = sum(any(column.likeness(text) >= ALIKE for column in columns) for text in sample)
+    return min(1, (held + RELEVANT) / (len(sample) + 1) / RELEVANT)
 
 
 def _lessons(shelf: Shelf, documents: Sequence[Document], teach: Teach) -> Iterator[Lesson]:

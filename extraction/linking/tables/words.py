@@ -1,5 +1,6 @@
 """Which of a column's words a text's word may stand for: itself, misspelt, cut short or contracted."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,13 +16,16 @@ MOST_ALIKE = 8
 CUT_SHORT, CONTRACTED, INITIAL = 0.8, 0.6, 0.75  # how alike Pitts, dt and J are to Pittsburgh, downtown and John
 ACRONYM = 0.9
 SHORTEST_CUT, SHORTEST_MISSPELT, LONGEST_CONTRACTION, LONGEST_WORD = 3, 4, 4, 40  # characters
+_NUMBER = re.compile(r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.])\d{3}(?:(?P=mark)\d{3})*|\d+)(?:[,.](?P<fraction>\d+))?")
 
 
 @lru_cache(maxsize=65_536)
 def folded(word: str) -> str:
-    """Without letter case, Latin accents, or the stops of U.S."""
+    """Without letter case, Latin accents, or the stops of U.S. A number is written in one way."""
     letters = unicodedata.normalize("NFKD", word[:LONGEST_WORD]).casefold()
     plain = "".join(own for own in letters if not "\u0300" <= own <= "\u036f") or word
+    if number := _NUMBER.fullmatch(plain):
+        return f"{re.sub('[,.]', '', number['whole'])}.{number['fraction'] or ''}".rstrip("0").rstrip(".")
     return plain.replace(".", "") if plain[0].isalpha() else plain
 
 
@@ -48,10 +52,9 @@ class Lexicon:
 
 
 def _numbers_like(word: str) -> dict[str, float]:
-    """A number that differs by a digit is another number, but 1999a and 99 may be 1999, and 3.0 is 3."""
+    """A number that differs by a digit is another number, but 1999a and 99 may be 1999."""
     years = [f"19{word}", f"20{word}"] if len(word) == 2 else []
-    others = [word.removesuffix(".0"), f"{word}.0", word.replace(",", ""), word.replace(",", ".")]
-    return dict.fromkeys(years, CONTRACTED) | dict.fromkeys([*others, word[:-1] * word[-1].isalpha()], CUT_SHORT)
+    return dict.fromkeys(years, CONTRACTED) | ({word[:-1]: CUT_SHORT} if word[-1].isalpha() else {})
 
 
 def _words_like(word: str, others: Sequence[str]) -> dict[str, float]:
