@@ -112,7 +112,7 @@ def keep_variants(label: Label, named: Mapping[str, Referent]) -> Iterator[int]:
 
 def store_groups(label: Label, groups: Sequence[Group], doubts: Iterable[tuple[int, int, float]]) -> Iterator[int]:
     """Writes only what has changed. If a name has, so do the facts."""
-    project, columns = label.project, ["name", "identifier", "mentions", "is_value"]
+    project, columns = label.project, ["name", "identifier", "mentions"]
     entities = {row[0]: list(row[1:]) for row in label.entities.values_list("pk", *columns)}
     places = {pk: (entity, chance) for pk, entity, chance in label.variants.values_list("pk", "entity", "chance")}
     changed = [

@@ -25,7 +25,7 @@ class Question(Shape):
     limit = serializers.IntegerField(default=100, min_value=1, max_value=MOST_AT_A_TIME)
 
 
-class Answer(Shape):
+class CountedAnswer(Shape):
     value = serializers.CharField()
     expected = serializers.FloatField()
     probability = serializers.FloatField(help_text="That the count is not zero.")
@@ -42,7 +42,7 @@ def list_columns(call: Call) -> Any:
     return list(questions.columns_of(call.project))
 
 
-@call(Rank.VIEWER, takes=Question, gives=Answer(many=True))
+@call(Rank.VIEWER, takes=Question, gives=CountedAnswer(many=True))
 def ask(call: Call) -> Any:
     """The highest expected count first. Columns of different labels or relations meet in their documents."""
     given = call.given

@@ -62,7 +62,7 @@ class Seeding(Chosen):
     is_reversed = serializers.BooleanField(default=False, help_text="The second slot fills the first role.")
 
 
-class Added(Done):
+class Saved(Done):
     added = serializers.IntegerField()
 
 
@@ -96,7 +96,7 @@ def search_documents(call: Call) -> Any:
     }
 
 
-@call(Rank.CURATOR, takes=Labelling, gives=Added)
+@call(Rank.CURATOR, takes=Labelling, gives=Saved)
 def label_hits(call: Call) -> Any:
     results, label = _results(call), called(call.given["label"], call.project.labels.all())
     chosen = results.having(call.given.get("values"))
@@ -104,7 +104,7 @@ def label_hits(call: Call) -> Any:
     return done(change) | {"added": count}
 
 
-@call(Rank.CURATOR, takes=Seeding, gives=Added)
+@call(Rank.CURATOR, takes=Seeding, gives=Saved)
 def seed_with_hits(call: Call) -> Any:
     results, type = _results(call), called(call.given["relation"], call.project.relation_types.all())
     chosen, is_reversed = results.having(call.given.get("values")), call.given["is_reversed"]

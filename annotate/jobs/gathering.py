@@ -92,7 +92,9 @@ def _read(project: Project, reader: Reader, setup: str, sheet_ids: Sequence[int]
             else reader.read(document, meanings, values)[0]
         )
         chances = [chance for chance, _ in segmentations]
-        row = Gathered(id, setup, revision, last, chances, values)
+        row = Gathered(
+            pk=id, setup=setup, revision=revision, last_suggestions=last, segmentations=chances, values=values
+        )
         yield Read(row, document.text, found)
 
 

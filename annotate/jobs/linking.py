@@ -137,12 +137,13 @@ def _entities(label: Label, groups: list[list[tuple[Held, float]]], cards: dict[
         chief = variants[canonical([own.item for own in variants]) if len(variants) > 1 else 0]
         described = sorted((cards[own.key] for own in variants if own.key in cards), key=lambda own: -own.pk)
         entity = Entity(
-            chief.id,
-            label.pk,
-            next((own.name for own in described if own.name), chief.value or chief.item.name),
-            next((own.identifier for own in described if own.identifier), (row_of(chief.key) or ("", ""))[1]),
-            round(sum(own.mentions for own in variants), 2),
-            bool(chief.value),
+            id=chief.id,
+            label=label,
+            name=next((own.name for own in described if own.name), chief.value or chief.item.name),
+            identifier=next(
+                (own.identifier for own in described if own.identifier), (row_of(chief.key) or ("", ""))[1]
+            ),
+            mentions=round(sum(own.mentions for own in variants), 2),
         )
         found.append(Group(entity, {own.id: 1 if own is chief else chance for own, chance in members}))
     namesakes = Counter(normalised(own.entity.name) for own in found)

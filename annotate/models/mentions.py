@@ -14,7 +14,6 @@ class Entity(models.Model):
     name = models.TextField()  # no other entity of the label has it
     identifier = models.TextField(blank=True)
     mentions = models.FloatField()  # expected
-    is_value = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["label", "-mentions", "id"], name="entities_commonest_first")]

@@ -42,12 +42,10 @@ def listed(label: Label, search: str = "") -> QuerySet[Entity]:
 
 def variants_of(entities: Sequence[Entity]) -> dict[int, list[Variant]]:
     """By entity, the chief first. Each has its expected number of mentions as `total`."""
-    found, rows = (
-        defaultdict(list),
-        Variant.objects.filter(entity__in=among(own.pk for own in entities)).defer("context"),
-    )
-    for own in rows.annotate(total=Sum("mentions__probability", default=0.0)).order_by("-total", "pk"):
-        found[own.entity_id or 0].insert(0 if own.pk == own.entity_id else len(found[own.entity_id or 0]), own)
+    found, ids = defaultdict[int, list[Variant]](list), among(own.pk for own in entities)
+    rows = Variant.objects.filter(entity__in=ids).annotate(total=Sum("mentions__probability", default=0.0))
+    for own in sorted(rows.order_by("-total", "pk"), key=lambda own: own.pk != own.entity_id):
+        found[own.entity_id or 0].append(own)
     return found
 
 
@@ -88,25 +86,28 @@ def quoted(mentions: QuerySet[StoredMention]) -> list[Quote]:
 
 def company_of(entities: Sequence[Entity], sampled: int = SAMPLED) -> dict[int, dict[Label, list[tuple[Entity, int]]]]:
     """For each, by label, the entities that most of its first documents mention too, and how many do."""
+    best = {entity: own.most_common(COMPANY) for entity, own in _shared_documents(entities, sampled).items()}
+    others = Entity.objects.filter(pk__in=among({id for own in best.values() for id, _ in own})).select_related("label")
+    known, found = {own.pk: own for own in others}, defaultdict[int, dict[Label, list[tuple[Entity, int]]]](dict)
+    for entity, counts in best.items():
+        company = ((known[id], count) for id, count in counts if id in known)
+        for other, count in sorted(company, key=lambda own: own[0].label_id):
+            found[entity].setdefault(other.label, []).append((other, count))
+    return found
+
+
+def _shared_documents(entities: Sequence[Entity], sampled: int) -> dict[int, Counter[int]]:
     likely = StoredMention.objects.filter(probability__gte=LIKELY, is_stand_in=False, variant__entity__isnull=False)
     rank = Window(DenseRank(), partition_by="variant__entity", order_by="document")
-    own_rows = likely.filter(variant__entity__in=among(own.pk for own in entities)).annotate(rank=rank)
-    pairs = set(own_rows.filter(rank__lte=sampled).values_list("variant__entity", "document"))
+    theirs = likely.filter(variant__entity__in=among(own.pk for own in entities)).annotate(rank=rank)
+    pairs = set(theirs.filter(rank__lte=sampled).values_list("variant__entity", "document"))
     present, counts = defaultdict[int, set[int]](set), defaultdict[int, Counter[int]](Counter)
-    others = likely.filter(document__in=among({own for _, own in pairs}), document__length__lte=LONGEST_COMPANY)
-    for document, other in others.values_list("document", "variant__entity"):
+    beside = likely.filter(document__in=among({own for _, own in pairs}), document__length__lte=LONGEST_COMPANY)
+    for document, other in beside.values_list("document", "variant__entity"):
         present[document].add(other)
     for entity, document in sorted(pairs):
         counts[entity].update(sorted(present[document] - {entity}))
-    best = {entity: own.most_common(COMPANY) for entity, own in counts.items()}
-    rows = Entity.objects.filter(pk__in=among({id for own in best.values() for id, _ in own})).select_related("label")
-    known, found = {own.pk: own for own in rows}, defaultdict[int, dict[Label, list[tuple[Entity, int]]]](dict)
-    for entity, own in best.items():
-        for other, count in sorted(
-            ((known[id], count) for id, count in own if id in known), key=lambda it: it[0].label_id
-        ):
-            found[entity].setdefault(other.label, []).append((other, count))
-    return found
+    return counts
 
 
 def doubts(label: Label) -> QuerySet[DoubtfulPair]:

@@ -86,7 +86,7 @@ def shown_meanings(sheet: Sheet) -> dict[str, Any]:
 
 
 def _with_entities(project: Project, mentions: list[Mention]) -> Iterator[dict[str, Any]]:
-    variants = Variant.objects.filter(label__in={own.span.label for own in mentions}).select_related("entity")
+    variants = Variant.objects.filter(label__in={int(own.span.label) for own in mentions}).select_related("entity")
     batches = in_batches({own.referent.key for own in mentions}, lambda _: 1, 500)
     found = chain.from_iterable(variants.filter(key__in=keys) for keys in batches)
     entities = {(str(own.label_id), own.key): own.entity for own in found}

@@ -43,10 +43,10 @@ def with_referents(documents: Sequence[Document]) -> list[Document]:
     return [
         replace(
             own,
-            referents=referents[own.id],
-            suggestions=(*own.suggestions, *left_open(replace(own, state="open"), stand_ins[own.id])),
+            referents=referents[id],
+            suggestions=(*own.suggestions, *left_open(replace(own, state="open"), stand_ins[id])),
         )
-        if own.id in referents
+        if (id := str(own.id)) in referents
         else own
         for own in documents
     ]

@@ -40,7 +40,9 @@ def _with_records(sheet: Sheet, document: Document) -> Document:
     for type, role in Role.objects.filter(relation_type__project=sheet.project_id).values_list("relation_type", "pk"):
         roles[type].append(str(role))
     records = [
-        SuggestedRelation(str(type), tuple((roles[type][at], (*own, str(label))) for *own, label, at in places), chance)
+        SuggestedRelation(
+            str(type), tuple((roles[type][at], (start, end, str(id))) for start, end, id, at in places), chance
+        )
         for type, places, chance in found
     ]
     spans = [Span(*place, own.probability, reason=Reason.LEARNED) for own in records for _, place in own.fillers]

@@ -58,7 +58,10 @@ def graph(facts: Sequence[Known]) -> Graph:
             first, *rest = (numbers.setdefault(own, len(numbers)) for own in names)
             links, shown = links + [(first, own, fact) for own in rest], shown + 1
     places = _laid_out(len(numbers), [own[:2] for own in links]).round(1).tolist()
-    nodes = [Node(name, *places[at], round(3 + min(degrees[name], 60) ** 0.5, 1)) for name, at in numbers.items()]
+    nodes = [
+        Node(name, places[at][0], places[at][1], round(3 + min(degrees[name], 60) ** 0.5, 1))
+        for name, at in numbers.items()
+    ]
     return Graph(nodes, [Edge(nodes[a], nodes[b], fact) for a, b, fact in links], len(facts) - shown)
 
 

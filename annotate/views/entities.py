@@ -74,7 +74,8 @@ def pairs(request: HttpRequest, project: Project, label_id: int) -> HttpResponse
             if answer == "skip":
                 passed.append(ids[0])
             else:
-                context["change"] = actions.judge_pair(label, *found.values(), answer == "same", by=user_of(request))
+                first, second = map(found.__getitem__, ids)
+                context["change"] = actions.judge_pair(label, first, second, answer == "same", by=user_of(request))
         except InputError as error:
             return refusal(error)
     return render(request, "entities/pair.html", {"project": project, **context, **_pair(label, passed)})

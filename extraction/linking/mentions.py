@@ -12,7 +12,7 @@ from extraction.linking.people import people_in
 from extraction.linking.referents import LONGEST_NAME, Referent, tidied
 from extraction.linking.values.value import Value
 
-LIKELY = 0.5  # from which a guess names a mention
+LIKELY = 0.7  # from which a guess names a mention. It then goes into facts, so even odds will not do.
 
 RowFinder = Callable[[str, Sequence[Span]], Iterable[tuple[Span, Referent]]]  # each span with the match's probability
 

@@ -62,7 +62,7 @@ def answers(sources: Sequence[Source], each: str, counted: str) -> list[Answer]:
     chances = (are_first / np.maximum(are_first.sum(axis=0), 1)).mean(axis=1).tolist()
     intervals = np.quantile(counts, [0.05, 0.95], axis=1, method="nearest").T.tolist()
     compared = zip(best, intervals, chances, strict=True)
-    return [Answer(*own[:3], *interval, chance) for own, interval, chance in compared] + found[CONTENDERS:]
+    return [Answer(*own[:3], least, most, chance) for own, (least, most), chance in compared] + found[CONTENDERS:]
 
 
 def _joined(sources: Sequence[Source]) -> tuple[list[str], Joined]:
