@@ -1,0 +1,1 @@
+"""Fills relation types of many roles, whose fillers may be sentences apart."""
