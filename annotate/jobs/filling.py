@@ -130,8 +130,18 @@ def _records(
         named = [(roles.index(role), naming.of(document.value_at(place), roles.index(role))) for role, place in fillers]
         values = [SEVERAL.join(sorted({name for own, name in named if own == role})) for role in range(len(roles))]
         spans = tuple(Span(*place) for _, place in fillers)
-        reach = max(min(own.start for own in spans) - AROUND, 0), max(own.end for own in spans) + AROUND
-        yield values, Pair(str(document.id), spans, reach, "", tuple(role for role, _ in named)), chance
+        yield (
+            values,
+            Pair(str(document.id), spans, _reach(document.text, spans), "", tuple(role for role, _ in named)),
+            chance,
+        )
+
+
+def _reach(text: str, spans: Sequence[Span]) -> tuple[int, int]:
+    """With a few whole words on each side."""
+    start, end = min(own.start for own in spans), max(own.end for own in spans)
+    first = 0 if start <= AROUND else text.find(" ", start - AROUND, start) + 1 or start
+    return first, len(text) if end + AROUND >= len(text) else max(text.rfind(" ", end, end + AROUND), end)
 
 
 def _finding(records: list[tuple[list[str], Pair, float]]) -> Finding:

@@ -32,6 +32,11 @@ class Held(NamedTuple):
     mentions: float
     item: Item
 
+    @property
+    def is_real(self) -> bool:
+        """Whether it is more than an unlikely reading of some text."""
+        return self.mentions >= 0.5 or bool(self.item.table)
+
 
 def link(job: Job) -> Steps:
     project = job.project
@@ -117,7 +122,8 @@ def _grouped(
     for own, group, chance in zip(matched, linking.groups.tolist(), linking.chances.tolist(), strict=True):
         # Where a row's other cells can contradict a mention, a like name is not enough to join it.
         groups[own.id] = ((group, rows_need_proof and chance < 1 and not own.item.table), chance)
-    return *_columns(groups), [(matched[a].id, matched[b].id, chance) for a, b, chance in linking.questions]
+    asked = ((matched[a], matched[b], chance) for a, b, chance in linking.questions)
+    return *_columns(groups), [(a.id, b.id, chance) for a, b, chance in asked if a.is_real and b.is_real]
 
 
 def _columns(groups: dict[int, tuple[object, float]]) -> tuple[list[object], list[float]]:

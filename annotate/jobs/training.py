@@ -151,9 +151,9 @@ def _updated(project: Project, start: ModelVersion, model: Model, taught: Lesson
     if ((is_small and all(is_taken)) or not model.has_learned) and not start.is_hinted:
         model = recipe.trained_on([*new, *replayed])
     else:
-        model = (replace(model, terms=recipe.terms) if project.terms_revision > start.revision else model).updated(
-            new, replayed
-        )
+        if project.terms_revision > start.revision:
+            model = replace(model, terms=recipe.terms).with_tables(recipe.tables)
+        model = model.updated(new, replayed)
     return _version(project, recipe, project.revision, is_hinted=start.is_hinted), model
 
 

@@ -153,4 +153,4 @@ def _pieces(text: str, evidence: Evidence, colours: dict[int, str]) -> list[tupl
 
 def _shortened(gap: str, kept: int) -> str:
     """A person can link spans that are pages apart."""
-    return gap if len(gap) < 2.5 * kept else f"{gap[:kept]} … {gap[-kept:]}"
+    return gap if len(gap) < 2.5 * kept else f"{gap[:kept].rsplit(' ', 1)[0]} … {gap[-kept:].split(' ', 1)[-1]}"

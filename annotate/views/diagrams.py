@@ -10,7 +10,7 @@ import numpy as np
 from annotate.queries.known import Known
 
 WIDTH, HEIGHT, MARGIN = 860, 600, (80, 28)
-MOST_NODES, STEPS, EXAMPLES = 60, 200, 3
+MOST_NODES, STEPS, EXAMPLES = 44, 200, 3
 
 
 class Period(NamedTuple):
@@ -70,13 +70,13 @@ def _laid_out(count: int, links: list[tuple[int, int]]) -> np.ndarray:
     size, joined = np.array([WIDTH, HEIGHT]) - 2 * np.array(MARGIN), np.zeros((count, count))
     for a, b in links:
         joined[a, b] = joined[b, a] = 1
-    scale, spacing = np.array([0.45, 1]), 0.42 * np.sqrt(size.prod() / max(count, 4))
+    scale, spacing = np.array([0.33, 1]), 0.5 * np.sqrt(size.prod() / max(count, 4))
     places = np.random.default_rng(0).random((count, 2)) * size
     for step in range(STEPS):
         gaps = (places[:, None] - places) * scale
         distances = np.linalg.norm(gaps, axis=2) + 1e-6
-        pushes = (spacing / distances) ** 3 - joined * distances / spacing
-        moves = (gaps * pushes[:, :, None]).sum(axis=1) - 0.1 * (places - size / 2) * scale
+        pushes = (spacing / distances) ** 3 - joined * 2 * distances / spacing
+        moves = (gaps * pushes[:, :, None]).sum(axis=1) - 0.5 * (places - size / 2) * scale
         lengths = np.linalg.norm(moves, axis=1, keepdims=True) + 1e-6
         places = (places + moves / lengths * np.minimum(lengths, 60 * (1 - step / STEPS))).clip(0, size)
     return places + MARGIN

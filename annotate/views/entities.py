@@ -84,7 +84,10 @@ def pairs(request: HttpRequest, project: Project, label_id: int) -> HttpResponse
 def _pair(label: Label, passed: list[int]) -> dict[str, Any]:
     pair = entities.doubts(label).exclude(first__in=passed).first()
     variants = [pair.first, pair.second] if pair else []
-    sides = [(own, entities.cells_of(own), entities.quoted(own.mentions.order_by("pk")[:2])) for own in variants]
+    sides = [
+        (own, entities.cells_of(own), entities.quoted(own.mentions.order_by("-probability", "pk")[:2]))
+        for own in variants
+    ]
     return {"label": label, "pair": pair, "sides": sides, "passed": passed}
 
 

@@ -27,15 +27,15 @@ def read_fields(reading: Reading) -> Iterator[tuple[str, str]]:
         raise InputError("it has no BibTeX entry")
     reading.notes["faults in BibTeX passed over, such as a macro that another file defines"] += len(errors)
     for entry in entries.values():
-        people = ((role, _name(own)) for role, listed in entry.persons.items() for own in listed)
-        yield from ((name.lower(), _plain(value)) for name, value in (*entry.fields.items(), *people))
+        people = ((role, name_of(own)) for role, listed in entry.persons.items() for own in listed)
+        yield from ((name.lower(), plain(value)) for name, value in (*entry.fields.items(), *people))
 
 
-def _name(person: Person) -> str:
+def name_of(person: Person) -> str:
     return " ".join([*person.first_names, *person.middle_names, *person.prelast_names, *person.last_names])
 
 
-def _plain(latex: str) -> str:
+def plain(latex: str) -> str:
     try:
         latex = codecs.decode(latex.encode(), "latex+utf8") if "\\" in latex else latex
     except ValueError:

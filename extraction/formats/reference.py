@@ -104,7 +104,7 @@ def _bibliography(reading: Reading, name: str) -> Table:
     from pybtex.errors import capture
     from pybtex.exceptions import PybtexError
 
-    from extraction.formats.bibtex import _name, _plain
+    from extraction.formats.bibtex import name_of, plain
 
     try:
         with capture() as errors:
@@ -115,8 +115,8 @@ def _bibliography(reading: Reading, name: str) -> Table:
         raise InputError(f"{repeated}; give each entry its own key")
     reading.notes["faults in BibTeX passed over, such as a macro that another file defines"] += len(errors)
     rows = [
-        {role.lower(): "; ".join(_plain(_name(own)) for own in people) for role, people in entry.persons.items()}
-        | {field.lower(): _plain(value) for field, value in entry.fields.items()}
+        {role.lower(): "; ".join(plain(name_of(own)) for own in people) for role, people in entry.persons.items()}
+        | {field.lower(): plain(value) for field, value in entry.fields.items()}
         for entry in entries.values()
     ]
     if not any(rows):

@@ -41,6 +41,17 @@ def screens(page, visitor, slug):
         yield part
     page.get_by_role("link", name="Adjudicate").click()
     yield "adjudicate"
+    page.goto(f"/projects/{slug}/facts/tables/")
+    page.get_by_label("CSV").set_input_files(
+        {"name": "firms.csv", "mimeType": "text/csv", "buffer": b"id,ORG\n1,Velora"}
+    )
+    page.get_by_role("button", name="Add the tables").click()
+    yield "table"
+    page.get_by_role("link", name="Entities").click()
+    expect(page.locator(".entity").first).to_be_visible()
+    yield "entities"
+    page.locator(".entity .name").first.click()
+    yield "entity"
     for part in (
         "",
         "facts/",
@@ -49,6 +60,8 @@ def screens(page, visitor, slug):
         "search/?q=<ORG> * in <LOC>",
         "search/?q=(a",
         "facts/explore/",
+        "facts/ask/?each=based_in.place",
+        *(f"facts/browse/?view={own}" for own in ("list", "graph")),
         "models/",
         *(
             f"models/{own}/"

@@ -7,8 +7,6 @@ from tests.end_to_end.test_suggestions import FIVE, settle
 
 pytestmark = pytest.mark.one_stack
 
-pytestmark = pytest.mark.one_stack
-
 
 def test_a_suggestion_says_why_and_one_key_accepts_the_surest(page, editing, demo):
     saved = editing(FIVE, taught=demo[:200])
