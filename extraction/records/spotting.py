@@ -29,7 +29,7 @@ def taught(form: Form, sections: Sequence[Section], encoders: tuple[str, ...]) -
 def held_out_chances(form: Form, sections: Sequence[Section], encoders: tuple[str, ...]) -> list[Floats]:
     """Each section's, by a tagger that has not seen it. Records are dealt evenly, as there may be very few."""
     order = sorted(range(len(sections)), key=lambda own: not sections[own].drawn)
-    found = {}
+    found: dict[int, Floats] = {}
     for fold in range(min(FOLDS, len(sections))):
         hidden = order[fold::FOLDS]
         seen = [sections[own] for own in sorted(set(order).difference(hidden))]
