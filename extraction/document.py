@@ -94,6 +94,14 @@ class Element(NamedTuple):
     selector: str  # such as td#price.offer.bold
 
 
+class Meanings(NamedTuple):
+    """What people have said that stretches of a text stand for."""
+
+    chains: tuple[tuple[tuple[int, int], ...], ...] = ()  # mentions of one thing; one alone is joined to no other
+    values: tuple[tuple[int, int, str, str, str], ...] = ()  # start, end, kind, value, unit; no kind if there is none
+    links: tuple[tuple[int, int, str, str], ...] = ()  # start, end, and the key and spelling of a name or a row
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A text with one sheet of people's annotations, and any suggestions."""
@@ -112,6 +120,7 @@ class Document:
     complete_relations: frozenset[str] | None = None
     document_labels: frozenset[str] = frozenset()
     rejected_relations: tuple[RejectedRelation, ...] = ()
+    meanings: Meanings = Meanings()
     comments: tuple[Comment, ...] = ()
     annotator: str = ""  # whose work the sheet is, where a file says so
     sheets: tuple["Document", ...] = ()  # annotators' own, on the same text
@@ -133,7 +142,7 @@ class Document:
 
     @property
     def has_work(self) -> bool:
-        marks = self.spans, self.rejected, self.rejected_relations, self.document_labels
+        marks = self.spans, self.rejected, self.rejected_relations, self.document_labels, *self.meanings
         return any(marks) or self.state != "open"
 
     def tags_at(self, offset: int) -> list[str]:

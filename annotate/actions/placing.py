@@ -189,8 +189,9 @@ def _differs(document: Document, held: Document) -> bool:
     sheets = {normalised(sheet.annotator): _work(sheet) for sheet in held.sheets}
     has_rejections = {span.place for span in document.rejected} <= {span.place for span in held.rejected}
     has_rejections &= set(document.rejected_relations) <= set(held.rejected_relations)
+    has_meanings = all(set(own) <= set(theirs) for own, theirs in zip(document.meanings, held.meanings, strict=True))
     return (
-        not has_rejections
+        not (has_rejections and has_meanings)
         or (document.has_work and _work(document) != _work(held))
         or any(sheets.get(normalised(sheet.annotator)) != _work(sheet) for sheet in document.sheets)
     )

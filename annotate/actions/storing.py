@@ -11,6 +11,7 @@ from annotate.actions.writing import next_revision, recount
 from annotate.models import (
     Argument,
     Change,
+    Identification,
     Origin,
     Rejection,
     RelationRejection,
@@ -18,9 +19,11 @@ from annotate.models import (
     RoleLabel,
     Sheet,
     SheetLabel,
+    StoredChain,
     StoredDocument,
     StoredRelation,
     StoredSpan,
+    StoredValue,
     Suggestions,
 )
 from annotate.models.documents import draw_lot
@@ -34,7 +37,11 @@ _LABELS = SheetLabel, "sheet_id author_id label_id"
 _RELATIONS = StoredRelation, "id sheet_id author_id type_id origin attributes note"
 _ARGUMENTS = Argument, "relation_id role_id span_id inner_id"
 _RELATION_REJECTIONS = RelationRejection, "sheet_id author_id type_id places"
-_MARKS = _PLAIN_SPANS, _SPANS, _REJECTIONS, _LABELS, _RELATIONS, _ARGUMENTS, _RELATION_REJECTIONS
+_CHAINS = StoredChain, "sheet_id mentions"
+_VALUES = StoredValue, "sheet_id author_id start end kind value unit"
+_LINKS = Identification, "sheet_id author_id start end key spelling"
+_MEANINGS = _CHAINS, _VALUES, _LINKS
+_MARKS = _PLAIN_SPANS, _SPANS, _REJECTIONS, _LABELS, _RELATIONS, _ARGUMENTS, _RELATION_REJECTIONS, *_MEANINGS
 
 Values = tuple[Any, ...]
 Rows = dict[tuple[Any, str], list[Values]]  # by table and columns
@@ -152,6 +159,10 @@ class Shelf:
                 rows[_REJECTIONS].append((*whose, span.start, span.end, self.labels[span.label]))
             for name in sorted(sheet.document_labels):
                 rows[_LABELS].append((*whose, self.document_labels[name]))
+            if any(sheet.meanings):
+                rows[_CHAINS] += ((pk, _json(own)) for own in sheet.meanings.chains)
+                rows[_VALUES] += ((*whose, *own) for own in sheet.meanings.values)
+                rows[_LINKS] += ((*whose, *own) for own in sheet.meanings.links)
         for (table, columns), own in rows.items():
             if own:
                 insert(table, columns, own)

@@ -4,24 +4,27 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Sum
 
 from annotate.actions import findings
+from annotate.jobs import encoding
 from annotate.jobs.candidates import loaded
-from annotate.jobs.steps import Steps, counted
+from annotate.jobs.steps import Steps, counted, part_of
 from annotate.models import Evidence, Job, RelationType, Sheet
 from annotate.models.facts import fact_key
 from annotate.queries import knowledge
 from annotate.queries.documents import among, in_chunks
+from annotate.queries.encoders import ready_encoders
 from annotate.queries.labels import heirs
 from annotate.queries.naming import naming_of, with_referents
 from annotate.queries.relations import rejected_relations, with_rejections
 from annotate.queries.sheets import state_counts
 from extraction.batches import in_batches
 from extraction.document import Document, RejectedRelation, Relation, Span, SuggestedRelation
-from extraction.records.filler import Filler, Form
+from extraction.records.filler import Filler, Form, affordable
 from extraction.relations.facts import SEVERAL, WORTH_REVIEWING, Naming, Pair, identity_of
 from extraction.relations.ranking import Finding
+from extraction.tagging import reading
 
 TEACHING, CHUNK = 2_000_000, 100_000  # characters
 MOST_RECORDS, QUOTES, AROUND = 200_000, 20, 60
@@ -39,7 +42,11 @@ def fill(job: Job) -> Steps:
         yield from (0 for _ in findings.store_facts(type, []))
         findings.store_search(type)
         return "Draw a record in the editor to start with."
-    filler = Filler.trained_on(form, examples, language=project.language)
+    size = project.documents.aggregate(size=Sum("length", default=0))["size"]
+    if encoders := affordable(ready_encoders(project), size):
+        passages = reading.to_tag(list(project.documents.values_list("text", flat=True)))
+        yield from part_of(encoding.read(job, encoders, passages), 0, 0.2)
+    filler = Filler.trained_on(form, examples, encoders=encoders, language=project.language)
     found, naming = defaultdict[str, list[tuple[list[str], Pair, float]]](list), naming_of(type)
     done, total = 0, state_counts(project)["all"]
     for sheet_ids in in_chunks(project.sheets.shared(), CHUNK):

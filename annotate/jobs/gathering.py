@@ -11,9 +11,9 @@ from annotate.actions.mentions import Read
 from annotate.actions.writing import locked
 from annotate.jobs.steps import Steps, counted
 from annotate.models import Gathered, Job, Project, Rule, Sheet, StoredChain, StoredResolver, Suggestions
-from annotate.queries.documents import among, in_chunks, load
+from annotate.queries.documents import among, in_chunks, load, with_meanings
 from annotate.queries.labels import heirs, with_current_labels
-from annotate.queries.meanings import meanings_of, reader_of, values_of
+from annotate.queries.meanings import reader_of
 from annotate.queries.suggestions import with_suggestions
 from annotate.queries.tables import tables_of
 from annotate.queries.taggers import read_model
@@ -21,7 +21,8 @@ from extraction.batches import in_batches
 from extraction.document import Document, Reason, Span
 from extraction.errors import InputError
 from extraction.linking.coreference.resolver import Resolver
-from extraction.linking.mentions import Meanings, Reader
+from extraction.linking.coreference.said import Said
+from extraction.linking.mentions import Reader
 
 CHUNK, TEACHING = 60_000, 1_000_000  # characters
 SHORT = 1_000  # characters of a text whose best few segmentations hold most of the probability
@@ -57,8 +58,7 @@ def _teach(project: Project) -> None:
     chained = project.sheets.shared().filter(pk__in=StoredChain.objects.values("sheet"), document__length__lt=TEACHING)
     latest = chained.alias(last=Max("chains")).order_by("-last").values_list("pk", "document__length")
     ids, reader = [pk for pk, _ in next(in_batches(latest, lambda own: own[1], TEACHING), [])], reader_of(project)
-    said, documents = meanings_of(ids), load(ids)
-    examples = [(documents[pk], own.said) for pk, own in sorted(said.items()) if pk in documents]
+    examples = [(own, Said(own.meanings.chains)) for own in with_meanings(load(sorted(ids))).values()]
     weights = Resolver().trained_on(examples, reader.kinds, project.language).to_json()
     with locked(project):
         StoredResolver.objects.update_or_create(project=project, defaults={"weights": weights})
@@ -81,15 +81,15 @@ def _read(project: Project, reader: Reader, setup: str, sheet_ids: Sequence[int]
     """The stamps are read first, so that a change meanwhile leaves the document stale."""
     rows = Sheet.objects.filter(pk__in=among(sheet_ids)).annotate(last=Max("document__suggestions", default=0))
     stamps = {pk: own for pk, *own in rows.values_list("pk", "document", "revision", "last")}
-    documents, said = with_suggestions(project.pk, load(list(stamps))), meanings_of(stamps)
-    alternatives = _alternatives(project, {pk: own for pk, own in documents.items() if pk not in said})
+    documents = with_suggestions(project.pk, with_meanings(load(list(stamps))))
+    alternatives = _alternatives(project, documents)
     for sheet, document in documents.items():
-        (id, revision, last), meanings = stamps[sheet], said.get(sheet, Meanings())
-        values, segmentations = values_of(document, meanings, project.language), alternatives.get(sheet, [])
+        id, revision, last = stamps[sheet]
+        values, segmentations = reader.values_in(document), alternatives.get(sheet, [])
         found = (
             reader.read_alternatives(document, segmentations, values)
             if segmentations
-            else reader.read(document, meanings, values)[0]
+            else reader.read(document, values)[0]
         )
         chances = [chance for chance, _ in segmentations]
         row = Gathered(

@@ -20,7 +20,7 @@ class Facets:
     entity: str = ""
     date: str = ""  # a year, a month or a day
     meta: str = ""  # key=value
-    least: int = 50  # percent
+    least: int = 25  # percent
 
 
 class Dated(NamedTuple):

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, starmap
 from operator import itemgetter
@@ -14,14 +15,17 @@ from django.db.models.functions import Cast, Left
 
 from annotate.models import (
     Argument,
+    Identification,
     Rejection,
     Sheet,
     SheetLabel,
+    StoredChain,
     StoredDocument,
     StoredSpan,
+    StoredValue,
 )
 from extraction.batches import in_batches
-from extraction.document import Comment, Document, Relation, Span
+from extraction.document import Comment, Document, Meanings, Relation, Span
 
 _PAGE = 2_000
 # Most sheets have the same few values in these, so they are read as text and decoded once.
@@ -117,6 +121,22 @@ def _with_inner_positions(relations: dict[int, Relation]) -> list[Relation]:
         relation._replace(inner={role: tuple(map(positions.get, ids)) for role, ids in relation.inner.items()})
         for relation in relations.values()
     ]
+
+
+def meanings_of(sheet_ids: Iterable[int]) -> dict[int, Meanings]:
+    """Of the sheets that have any."""
+    ids, found = among(sheet_ids), defaultdict[int, tuple[list[Any], ...]](lambda: ([], [], []))
+    for sheet, mentions in StoredChain.objects.filter(sheet__in=ids).order_by("pk").values_list("sheet", "mentions"):
+        found[sheet][0].append(tuple(map(tuple, mentions)))
+    for part, table, columns in (1, StoredValue, ["kind", "value", "unit"]), (2, Identification, ["key", "spelling"]):
+        rows = table._default_manager.filter(sheet__in=ids).order_by("start", "end")
+        for row in rows.values_list("sheet", "start", "end", *columns):
+            found[row[0]][part].append(row[1:])
+    return {sheet: Meanings(*map(tuple, own)) for sheet, own in found.items()}
+
+
+def with_meanings(documents: dict[int, Document]) -> dict[int, Document]:
+    return documents | {pk: replace(documents[pk], meanings=own) for pk, own in meanings_of(documents).items()}
 
 
 def in_chunks(sheets: QuerySet[Sheet], characters: int = 400_000) -> Iterator[list[int]]:

@@ -14,7 +14,7 @@ from annotate.models import Fact, FactVerdict, Project, RelationType, Sheet, Use
 from annotate.models.facts import fact_key
 from annotate.queries import facts, schema
 from annotate.queries.curation import audit_progress
-from annotate.queries.documents import among, in_chunks, load
+from annotate.queries.documents import among, in_chunks, load, meanings_of
 from annotate.queries.names import Names
 from annotate.queries.naming import naming_of
 from annotate.queries.relations import rejected_relations
@@ -137,6 +137,8 @@ def _details(sheet_ids: list[int]) -> dict[int, dict[str, Any]]:
         details[pk] |= {"page_starts": tuple(page_starts), "elements": tuple(starmap(Element, elements))}
     for pk, rejected in rejected_relations(sheet_ids).items():
         details[pk]["rejected_relations"] = rejected
+    for pk, meanings in meanings_of(sheet_ids).items():
+        details[pk]["meanings"] = meanings
     return details
 
 

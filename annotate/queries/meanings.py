@@ -1,43 +1,25 @@
 """What a document's words stand for: people's say, and the guesses around it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from django.urls import reverse
 
-from annotate.models import Identification, Project, Sheet, StoredChain, StoredResolver, StoredValue, Variant
-from annotate.queries.documents import among
+from annotate.models import Project, Sheet, StoredResolver, Variant
+from annotate.queries.documents import with_meanings
 from annotate.queries.suggestions import as_shown
 from annotate.queries.tables import referents_in, tables_of
 from extraction.batches import in_batches
-from extraction.document import Document, Span
+from extraction.document import Span
 from extraction.linking.coreference.resolver import Resolver
-from extraction.linking.coreference.said import Said
-from extraction.linking.mentions import Meanings, Mention, Reader, RowFinder
+from extraction.linking.mentions import Mention, Reader, RowFinder
 from extraction.linking.referents import Referent, row_of
 from extraction.linking.tables.joint import Rows
-from extraction.linking.values.finding import date_of, values_in
-from extraction.linking.values.value import Value
+from extraction.linking.values.finding import date_of
 
 LONGEST_SHOWN = 200_000  # characters of a document whose meanings are worked out while a person waits
-
-
-def meanings_of(sheet_ids: Iterable[int]) -> dict[int, Meanings]:
-    """Of the sheets that have any."""
-    ids, chains, values = among(sheet_ids), defaultdict(list), defaultdict(list)
-    referents = defaultdict[int, dict[tuple[int, int], Referent]](dict)
-    for sheet, mentions in StoredChain.objects.filter(sheet__in=ids).order_by("pk").values_list("sheet", "mentions"):
-        chains[sheet].append(tuple(map(tuple, mentions)))
-    for own in StoredValue.objects.filter(sheet__in=ids).order_by("start"):
-        values[own.sheet_id].append(Value(own.start, own.end, own.kind, own.value, own.unit))
-    for row in Identification.objects.filter(sheet__in=ids):
-        referents[row.sheet_id][row.start, row.end] = Referent(row.key, row.spelling)
-    return {
-        own: Meanings(Said(tuple(chains[own])), values[own], referents[own]) for own in {*chains, *values, *referents}
-    }
 
 
 def reader_of(project: Project) -> Reader:
@@ -64,18 +46,14 @@ def _row_finder(project: Project, *stamp: object) -> RowFinder:
     return find
 
 
-def values_of(document: Document, meanings: Meanings, language: str) -> list[Value]:
-    return values_in(document.text, language, date_of(document.meta, language), meanings.values)
-
-
 def shown_meanings(sheet: Sheet) -> dict[str, Any]:
     """For the editor and the API."""
     project = sheet.project
     if sheet.is_private or sheet.document.length > LONGEST_SHOWN:
         return {"mentions": [], "chains": [], "values": [], "date": None, "is_available": False}
-    document, meanings = as_shown(sheet), meanings_of([sheet.pk]).get(sheet.pk, Meanings())
-    values, corrected = values_of(document, meanings, project.language), {own[:2] for own in meanings.values}
-    mentions, chains = reader_of(project).read(document, meanings, values)
+    [document], reader = with_meanings({sheet.pk: as_shown(sheet)}).values(), reader_of(project)
+    values, corrected = reader.values_in(document), {own[:2] for own in document.meanings.values}
+    mentions, chains = reader.read(document, values)
     return {
         "mentions": list(_with_entities(project, mentions)),
         "chains": [{"name": own.name and own.name[:2], "mentions": own.mentions} for own in chains],

@@ -15,8 +15,8 @@ from extraction.document import Document, Reason, Span, SuggestedRelation
 from extraction.errors import InputError
 from extraction.nesting import Layers
 from extraction.overlaps import is_corrected, left_open, longest_first
+from extraction.relations.facts import WORTH_REVIEWING
 
-SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 _ORDER = Suggestions.Source.IMPORTED, Suggestions.Source.WRAPPER, Suggestions.Source.TAGGER
 _BEFORE_RULES = Reason.IMPORTED, Reason.WRAPPER
 
@@ -32,7 +32,7 @@ def as_shown(sheet: Sheet) -> Document:
 def _with_records(sheet: Sheet, document: Document) -> Document:
     """Those that have been filled for it, unless they are rejected as facts."""
     rejected = FactVerdict.standing.filter(type=OuterRef("fact__type"), key=OuterRef("fact__key"), status="rejected")
-    rows = Evidence.objects.filter(document=sheet.document_id, probability__range=(SUGGESTED_RELATION, 0.99))
+    rows = Evidence.objects.filter(document=sheet.document_id, probability__range=(WORTH_REVIEWING, 0.99))
     rows = rows.filter(places__0__3__isnull=False).exclude(Exists(rejected)).order_by("-probability", "pk")
     if not (found := list(rows.values_list("fact__type", "places", "probability"))):
         return document

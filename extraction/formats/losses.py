@@ -25,6 +25,7 @@ _PARTS: dict[str, tuple[str, Callable[[Document], int]]] = {
     "relations": ("relations dropped", lambda own: len(own.relations)),
     "suggestions": ("suggestions dropped", lambda own: len(own.suggestions)),
     "rejections": ("rejections dropped", lambda own: len(own.rejected) + len(own.rejected_relations)),
+    "meanings": ("chains, corrected values and links dropped", lambda own: sum(map(len, own.meanings))),
     "document labels": ("document labels dropped", lambda own: len(own.document_labels)),
     "comments": ("comments dropped", lambda own: len(own.comments)),
     "sheets": ("annotators' own sheets dropped", lambda own: len(own.sheets)),

@@ -10,6 +10,7 @@ from extraction.linking.coreference.resolver import Chain, Resolver
 from extraction.linking.coreference.said import Said
 from extraction.linking.people import people_in
 from extraction.linking.referents import LONGEST_NAME, Referent, tidied
+from extraction.linking.values.finding import date_of, values_in
 from extraction.linking.values.value import Value
 
 LIKELY = 0.7  # from which a guess names a mention. It then goes into facts, so even odds will not do.
@@ -26,14 +27,6 @@ class Mention(NamedTuple):
     segmentations: int = 0  # a bit for each that has it, where they exclude each other
 
 
-class Meanings(NamedTuple):
-    """What a person has said of one document."""
-
-    said: Said = Said()
-    values: Sequence[Value] = ()
-    referents: Mapping[tuple[int, int], Referent] = {}
-
-
 @dataclass(frozen=True)
 class Reader:
     resolver: Resolver
@@ -42,9 +35,11 @@ class Reader:
     language: str
     rows: RowFinder
 
-    def read(
-        self, document: Document, meanings: Meanings, values: Sequence[Value]
-    ) -> tuple[list[Mention], list[Chain]]:
+    def values_in(self, document: Document) -> list[Value]:
+        corrected = [Value(*own) for own in document.meanings.values]
+        return values_in(document.text, self.language, date_of(document.meta, self.language), corrected)
+
+    def read(self, document: Document, values: Sequence[Value]) -> tuple[list[Mention], list[Chain]]:
         text, spans = (
             document.text,
             (self._parted(document.text, own) for own in (document.spans, document.suggestions)),
@@ -55,10 +50,13 @@ class Reader:
         for match, row in self.rows(text, every):
             if (chance := match.probability or 0) >= LIKELY and match.place in found:
                 found[match.place] = Mention(found[match.place].span, row, "row", chance)
+        links = {(start, end): Referent(key, spelling) for start, end, key, spelling in document.meanings.links}
         for own in every:
-            if referent := meanings.referents.get(own[:2]):
+            if referent := links.get(own[:2]):
                 found[own.place] = Mention(own, referent, "person")
-        chains = self.resolver.chains(document, meanings.said, kinds=self.kinds, language=self.language)
+        chains = self.resolver.chains(
+            document, Said(document.meanings.chains), kinds=self.kinds, language=self.language
+        )
         for span, name in stand_ins(document, chains):
             chance, held = 1 if span.probability is None else span.probability, found.get(span.place)
             if chance >= LIKELY and name.place in found and not (held and held.reason):
@@ -72,7 +70,7 @@ class Reader:
         """Of a text that no one has worked on. A mention is as likely as the segmentations that have it."""
         found: dict[object, Mention] = {}
         for number, (chance, spans) in enumerate(segmentations):
-            for own in self.read(replace(document, suggestions=tuple(spans)), Meanings(), values)[0]:
+            for own in self.read(replace(document, suggestions=tuple(spans)), values)[0]:
                 key = own.span.place, own.referent.key
                 held = found.get(key) or own._replace(span=own.span._replace(probability=0))
                 span = held.span._replace(probability=_probability(held.span) + chance)

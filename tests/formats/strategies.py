@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from extraction.document import Comment, Document, Element, RejectedRelation, Relation, Span
+from extraction.document import Comment, Document, Element, Meanings, RejectedRelation, Relation, Span
+from extraction.linking.referents import Referent
 
 names = st.sampled_from(["ORG", "place", "Émet-teur", "x_1"])
 any_text = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\ufeff"), min_size=1)
@@ -64,6 +65,8 @@ def documents(draw, *parts, texts=texts):
             document = replace(document, suggestions=tuple(guesses))
         if "everything" in parts:
             sheets = tuple(replace(draw(sheets_on(text, parts)), annotator=name) for name in ("ada", "bo"))
+            links = ((0, 1, *Referent.of_row("firms", "007", "Velora")[:2]),)
+            document = replace(document, meanings=Meanings((((0, 1),),), ((0, 1, "money", "1.5", "EUR"),), links))
             document = replace(document, sheets=sheets, page_starts=(0, 1), elements=(Element(0, 1, 0, "p.lead"),))
         found.append(document)
     return found

@@ -1,7 +1,8 @@
 from annotate.actions.facts import judge_fact
 from annotate.actions.labels import create_labels
+from annotate.actions.projects import create_project
 from tests.marked import marked
-from tests.site.conftest import Editor, work
+from tests.site.conftest import Editor, exported, import_documents, work
 from tests.site.linking import address, groups, link_up
 
 STORY = "[Velora Corp.|ORG] grew last year. The company is based in [Tarnby|LOC]."
@@ -91,3 +92,16 @@ def test_a_list_of_authors_counts_person_by_person(project, owner):
     link_up(project, "[Ada Quill and B. Marlow.|author] On tides.", "[Marlow, B.|author] On winds.")
 
     assert [len(own) for own in groups(project, "author")] == [1, 2]
+
+
+def test_corrections_travel_in_the_native_format(project, client, owner, org):
+    link_up(project, marked("[Velora|ORG] grew on 03/04/05. Old grumpy paid.", id="a"))
+    editor = Editor(client, project, "a")
+    editor.edit("join", pieces=[[0, 6], [25, 35]])
+    editor.edit("value", stretch=[15, 23], valueKind="date", value="2005-04-03")
+    editor.edit("identify", place=[0, 6, org], entity=None)
+
+    import_documents(copy := create_project("Copy", by=owner), exported(project))
+
+    assert [*map(len, exported(copy)[0].meanings)] == [1, 1, 1]
+    assert exported(copy) == exported(project)

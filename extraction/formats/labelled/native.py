@@ -9,6 +9,7 @@ from extraction.document import (
     Comment,
     Document,
     Element,
+    Meanings,
     RejectedRelation,
     Span,
     State,
@@ -29,12 +30,13 @@ from extraction.formats.json_values import (
     sample_of,
     storable,
 )
+from extraction.formats.labelled import meanings
 from extraction.formats.labelled.markings import Markings
 from extraction.formats.labelled.offsets import is_quote
 from extraction.formats.labelled.schema import checked_schema
 from extraction.formats.records import Reading, Record
 
-_COMMON_WORDS = ("annotator", "comments", "elements", "schema", "sheets")
+_COMMON_WORDS = ("annotator", "comments", "elements", "meanings", "schema", "sheets")
 _MARKS = ("spans", "relations", "suggestions", "rejected", "rejected_relations", "document_labels")
 _LABEL_KEYS = ("entity_group", "entity", "type")
 _KEYS = (*_COMMON_WORDS, *_MARKS, "done", "skipped", "complete_for", "page_starts")
@@ -65,6 +67,7 @@ def from_json(value: Json, notes: Counter[str], column: str = "text") -> Documen
         id=id_of(value.get(id_key)),
         meta=storable(foreign) | meta_of(value, column, id_key, *_KEYS),
         sheets=sheets,
+        meanings=meanings.from_json(value["meanings"], text) if "meanings" in value else Meanings(),
         page_starts=_page_starts(get(value, "page_starts", list, []), text),
         elements=tuple(_element(row, text) for row in get(value, "elements", list, [])),
         schema=checked_schema(value["schema"]) if value.get("schema") else None,
@@ -94,6 +97,8 @@ def _is_ours(key: str, value: Any) -> bool:
             return True
         case ("comments", [{"text": _, **rest}, *_]):
             return rest.keys() <= {"author"}
+        case ("meanings", dict()):
+            return value.keys() <= {*Meanings._fields}
         case ("sheets", [{"annotator": _}, *_]):
             return True
     return False

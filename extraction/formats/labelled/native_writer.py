@@ -5,6 +5,7 @@ from typing import Any
 
 from extraction.document import Document, Relation, Span
 from extraction.formats.json_values import Json, as_line
+from extraction.formats.labelled import meanings
 from extraction.formats.losses import Writing
 
 
@@ -17,6 +18,7 @@ def to_json(document: Document) -> Json:
     value |= {"text": document.text, "meta": dict(document.meta), **_sheet_to_json(document)}
     extras = {
         "sheets": [_sheet_to_json(sheet) for sheet in document.sheets],
+        "meanings": any(document.meanings) and meanings.to_json(document.meanings),
         "page_starts": document.page_starts,
         "elements": document.elements,
         "schema": document.schema,
