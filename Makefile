@@ -23,11 +23,11 @@ lint: setup
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
 	@touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt requirements-spacy.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt --requirement requirements-spacy.txt
+	$(BIN)/pip install --quiet --no-compile --requirement requirements-dev.txt --requirement requirements-spacy.txt
 	@touch $@
 
 # numba does not notice when a kernel's helper in another file changes.

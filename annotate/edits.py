@@ -131,7 +131,7 @@ class _Reader:
         return Mark(_number(start), _number(end), _find(self.labels, label))
 
     def variant(self, id: int | None) -> Variant | None:
-        if id is not None and not (found := self.variants.filter(pk=int(id)).first()):
+        if id is not None and not (found := self.variants.filter(pk=_number(id)).first()):
             raise InputError("That entity is no longer in the project.")
         return None if id is None else found
 

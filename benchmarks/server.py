@@ -53,8 +53,9 @@ class Server:
             return httpx.get(f"{self.url}/health/", trust_env=False).status_code
         return None
 
-    def wait_until_healthy(self) -> None:
-        wait_for(lambda: self.process.poll() is not None or self.health() == 200)
+    def wait_until_healthy(self, *, needs_workers: bool = True) -> None:
+        wanted = (200,) if needs_workers else (200, 503)
+        wait_for(lambda: self.process.poll() is not None or self.health() in wanted)
         if self.process.poll() is not None:
             raise RuntimeError(f"The server stopped:\n{self.log.read_text()}")
 
@@ -82,6 +83,7 @@ def serving(
     *options: str,
     settings: Mapping[str, str] | None = None,
     command: Sequence[str] = (sys.executable, "-m", "ieweb"),
+    needs_workers: bool = True,
 ) -> Iterator[Server]:
     port, log = free_port(), folder / "serve.log"
     environment = environment_for(folder, settings)
@@ -90,7 +92,7 @@ def serving(
         process = subprocess.Popen(arguments, env=environment, cwd=folder, stdout=output, stderr=output)
     try:
         server = Server(f"http://127.0.0.1:{port}", command, environment, process, log)
-        server.wait_until_healthy()
+        server.wait_until_healthy(needs_workers=needs_workers)
         yield server
     finally:
         process.send_signal(signal.SIGINT)

@@ -20,6 +20,7 @@ Pair = tuple[Variant | Referent, Variant | Referent, bool]
 def set_linking(project: Project, is_on: bool, *, by: User) -> None:
     with acting(project, "Group mentions into entities" if is_on else "Stop grouping mentions", by=by) as entry:
         entry.update(project, is_linking=is_on)
+        jobs.request_link(project)
         jobs.request_now(project, "gather")
 
 

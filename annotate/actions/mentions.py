@@ -4,15 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from django.db import connection
 from django.db.models import Exists, F, OuterRef
 
 from annotate.actions import jobs
 from annotate.actions.facts import pool_verdicts
 from annotate.actions.inserting import insert
 from annotate.actions.writing import announce, in_turns, locked
-from annotate.models import Alias, DoubtfulPair, Entity, Event, Gathered, Label, Project, StoredMention, Variant
+from annotate.models import (
+    Alias,
+    DoubtfulPair,
+    Entity,
+    Event,
+    Gathered,
+    Label,
+    Project,
+    StoredMention,
+    StoredResolver,
+    Variant,
+)
 from annotate.queries.documents import among
 from extraction.batches import in_batches
+from extraction.linking.coreference.resolver import Resolver
 from extraction.linking.mentions import Mention
 from extraction.linking.referents import Referent, row_of
 
@@ -25,9 +38,15 @@ class Read(NamedTuple):
     mentions: list[Mention]
 
 
+class Member(NamedTuple):
+    chance: float
+    total: float
+    id: int  # of a variant
+
+
 class Group(NamedTuple):
     entity: Entity
-    chances: dict[int, float]  # by variant id
+    members: list[Member]
 
 
 def store_mentions(project: Project, documents: Iterable[Read]) -> Iterator[int]:
@@ -114,25 +133,26 @@ def store_groups(label: Label, groups: Sequence[Group], doubts: Iterable[tuple[i
     """Writes only what has changed. If a name has, so do the facts."""
     project, columns = label.project, ["name", "identifier", "mentions"]
     entities = {row[0]: list(row[1:]) for row in label.entities.values_list("pk", *columns)}
-    places = {pk: (entity, chance) for pk, entity, chance in label.variants.values_list("pk", "entity", "chance")}
+    held = {row[-1]: row for row in label.variants.values_list("entity", "chance", "total", "pk")}
     changed = [
         own
         for own in groups
         if entities.get(own.entity.pk) != [getattr(own.entity, name) for name in columns]
-        or any(places.get(pk) != (own.entity.pk, chance) for pk, chance in own.chances.items())
+        or any(held.get(member.id) != (own.entity.pk, *member) for member in own.members)
     ]
-    is_renamed = bool(gone := entities.keys() - {own.entity.pk for own in groups}) or any(
-        entities.get(places.get(pk, (0,))[0], [None])[0] != own.entity.name for own in changed for pk in own.chances
+    gone, names = entities.keys() - {own.entity.pk for own in groups}, {pk: own[0] for pk, own in entities.items()}
+    is_renamed = any(
+        names.get(held[it.id][0]) != own.entity.name for own in changed for it in own.members if it.id in held
     )
 
     def write(batch: list[Group]) -> None:
         rows = [own.entity for own in batch]
         Entity.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=columns)
-        Variant.objects.filter(pk__in=among(own.pk for own in rows)).update(entity=F("pk"), chance=1)
-        for entity, chances in batch:
-            for pk, chance in chances.items():
-                if pk != entity.pk and places.get(pk) != (entity.pk, chance):
-                    Variant.objects.filter(pk=pk).update(entity=entity.pk, chance=chance)
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"UPDATE {Variant._meta.db_table} SET entity_id = %s, chance = %s, total = %s WHERE id = %s",
+                [(own.entity.pk, *member) for own in batch for member in own.members],
+            )
 
     def delete(ids: list[int]) -> None:
         Entity.objects.filter(pk__in=among(ids)).delete()
@@ -142,8 +162,13 @@ def store_groups(label: Label, groups: Sequence[Group], doubts: Iterable[tuple[i
     with locked(project):
         DoubtfulPair.objects.filter(first__label=label).delete()
         DoubtfulPair.objects.bulk_create(DoubtfulPair(first_id=a, second_id=b, probability=p) for a, b, p in doubts)
-        if is_renamed:
+        if is_renamed or gone:
             Project.objects.filter(pk=project.pk).update(entities_revision=F("entities_revision") + 1)
             pool_verdicts(project)
             jobs.request_bootstrap(project)
         announce(project, Event.Topic.FACTS)
+
+
+def store_resolver(project: Project, resolver: Resolver) -> None:
+    with locked(project):
+        StoredResolver.objects.update_or_create(project=project, defaults={"weights": resolver.to_json()})

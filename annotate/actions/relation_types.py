@@ -9,8 +9,19 @@ from annotate.actions import jobs
 from annotate.actions.facts import judge_facts, pool_verdicts
 from annotate.actions.findings import forget_files
 from annotate.actions.history import Entry, acting
-from annotate.actions.writing import locked
-from annotate.models import FactVerdict, JoiningPhrase, Label, Project, RelationType, Rivalry, Role, RoleLabel, User
+from annotate.actions.writing import announce, locked
+from annotate.models import (
+    Event,
+    FactVerdict,
+    JoiningPhrase,
+    Label,
+    Project,
+    RelationType,
+    Rivalry,
+    Role,
+    RoleLabel,
+    User,
+)
 from annotate.queries.knowledge import rivals_of
 from extraction.document import check_name, normalised
 from extraction.errors import InputError
@@ -132,3 +143,4 @@ def delete_relation_type(relation_type: RelationType, *, by: User) -> None:
         entry.delete([*relation_type.rules.all(), *relation_type.rejections.all(), *_rivalries(relation_type)])
         entry.delete([*RoleLabel.objects.filter(role__relation_type=relation_type), *relation_type.roles.all()])
         entry.delete([relation_type])
+        announce(relation_type.project, Event.Topic.FACTS)

@@ -1,8 +1,9 @@
 """The job that learns a relation type of many roles from people's records, and fills it for the whole corpus."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 
 from django.db.models import Exists, OuterRef, Q, Sum
 
@@ -17,7 +18,7 @@ from annotate.queries.documents import among, in_chunks
 from annotate.queries.encoders import ready_encoders
 from annotate.queries.labels import heirs
 from annotate.queries.naming import naming_of, with_referents
-from annotate.queries.relations import rejected_relations, with_rejections
+from annotate.queries.relations import open_relations, rejected_relations, with_rejections
 from annotate.queries.sheets import state_counts
 from extraction.batches import in_batches
 from extraction.document import Document, RejectedRelation, Relation, Span, SuggestedRelation
@@ -37,22 +38,17 @@ def fill(job: Job) -> Steps:
     if not (type := project.relation_types.filter(pk=int(job.subject)).first()):
         return "Its relation type has been deleted."
     form, judged = Form(str(type.pk), tuple(knowledge.roles_of(type))), _judged(type)
-    examples = _examples(type, judged)
-    if not any(own.label == form.type for document in examples for own in document.relations):
+    filler = yield from part_of(_taught(job, form, _examples(type, judged)), 0, 0.2)
+    if not filler and not type.rules.exists():
         yield from (0 for _ in findings.store_facts(type, []))
-        findings.store_search(type)
+        findings.store_search(type, candidates=0)
         return "Draw a record in the editor to start with."
-    size = project.documents.aggregate(size=Sum("length", default=0))["size"]
-    if encoders := affordable(ready_encoders(project), size):
-        passages = reading.to_tag(list(project.documents.values_list("text", flat=True)))
-        yield from part_of(encoding.read(job, encoders, passages), 0, 0.2)
-    filler = Filler.trained_on(form, examples, encoders=encoders, language=project.language)
     found, naming = defaultdict[str, list[tuple[list[str], Pair, float]]](list), naming_of(type)
     done, total = 0, state_counts(project)["all"]
     for sheet_ids in in_chunks(project.sheets.shared(), CHUNK):
         yield 0.2 + 0.7 * min((done := done + len(sheet_ids)) / max(total, 1), 1)
         documents = _with_rejections(loaded(project, sheet_ids), sheet_ids)
-        for document, (_, guesses) in zip(with_referents(documents), filler.filled(documents), strict=True):
+        for document, guesses in zip(with_referents(documents), _guesses(form, filler, documents), strict=True):
             kept = [own for own, _ in judged.get(int(document.id or 0), ())]  # their evidence outlasts the guess
             for values, pair, chance in _records(form, naming, document, guesses, kept):
                 found[fact_key(type, values)].append((values, pair, chance))
@@ -62,6 +58,24 @@ def fill(job: Job) -> Steps:
     yield from (0.9 for _ in findings.store_facts(type, map(_finding, found.values())))
     findings.store_search(type, candidates=len(found))
     return f"Found {counted(len(found), 'record')}."
+
+
+def _taught(job: Job, form: Form, examples: list[Document]) -> Generator[float, None, Filler | None]:
+    if not any(own.label == form.type for document in examples for own in document.relations):
+        return None
+    documents = job.project.documents
+    if encoders := affordable(ready_encoders(job.project), documents.aggregate(size=Sum("length"))["size"]):
+        yield from encoding.read(job, encoders, reading.to_tag(list(documents.values_list("text", flat=True))))
+    return Filler.trained_on(form, examples, encoders=encoders, language=job.project.language)
+
+
+def _guesses(form: Form, filler: Filler | None, documents: list[Document]) -> Iterator[Sequence[SuggestedRelation]]:
+    """Where a rule or a wrapper has records, they stand in place of the filler's."""
+    are_ruled = [any(own.type == form.type for own in document.suggested_relations) for document in documents]
+    others = [own for own, is_ruled in zip(documents, are_ruled, strict=True) if not is_ruled]
+    filled = (records for _, records in filler.filled(others)) if filler else repeat(())
+    for document, is_ruled in zip(documents, are_ruled, strict=True):
+        yield [own for own in open_relations(document) if own.type == form.type] if is_ruled else next(filled)
 
 
 def _judged(type: RelationType) -> Judged:

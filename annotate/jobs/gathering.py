@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
 from hashlib import blake2b
 
 from django.db.models import Exists, Max, OuterRef, QuerySet
@@ -10,19 +12,22 @@ from annotate.actions import jobs, mentions
 from annotate.actions.mentions import Read
 from annotate.actions.writing import locked
 from annotate.jobs.steps import Steps, counted
-from annotate.models import Gathered, Job, Project, Rule, Sheet, StoredChain, StoredResolver, Suggestions
+from annotate.models import Gathered, Job, Project, Rule, Sheet, StoredChain, Suggestions
 from annotate.queries.documents import among, in_chunks, load, with_meanings
 from annotate.queries.labels import heirs, with_current_labels
 from annotate.queries.meanings import reader_of
 from annotate.queries.suggestions import with_suggestions
-from annotate.queries.tables import tables_of
+from annotate.queries.tables import referents_in, tables_of
 from annotate.queries.taggers import read_model
 from extraction.batches import in_batches
 from extraction.document import Document, Reason, Span
 from extraction.errors import InputError
 from extraction.linking.coreference.resolver import Resolver
 from extraction.linking.coreference.said import Said
-from extraction.linking.mentions import Reader
+from extraction.linking.mentions import Reader, RowFinder
+from extraction.linking.referents import Referent, row_of
+from extraction.linking.tables.joint import Rows
+from extraction.linking.tables.table import Table
 
 CHUNK, TEACHING = 60_000, 1_000_000  # characters
 SHORT = 1_000  # characters of a text whose best few segmentations hold most of the probability
@@ -38,30 +43,39 @@ def gather(job: Job) -> Steps:
         yield from (0 for _ in mentions.forget_mentions(project))
         jobs.request_link(project)
         return "Mentions are not being grouped."
-    _teach(project)
-    reader = reader_of(project)
+    reader = _taught(project, reader_of(project, _row_finder(tables_of(project))))
     stale = _stale(project, setup := _digest(project, reader))
     total = stale.count()
     for sheet_ids in in_chunks(stale, CHUNK):
         read = list(_read(project, reader, setup, sheet_ids))
         yield from (min((done + own) / max(total, 1), 1) for own in mentions.store_mentions(project, read))
         done += len(read)
-    with locked(project):
-        jobs.request_link(project, is_urgent=False)
-        if done:
+    if done:
+        with locked(project):
+            jobs.request_link(project, is_urgent=False)
             jobs.request_bootstrap(project)
     return f"Read {counted(done, 'document')}."
 
 
-def _teach(project: Project) -> None:
-    """From the documents in which people have last corrected a chain."""
+@lru_cache(maxsize=1)
+def _row_finder(tables: tuple[Table, ...]) -> RowFinder:
+    rows, referents = Rows.of(tables), {row_of(own.key): own for table in tables for own in referents_in(table)}
+
+    def find(text: str, spans: Sequence[Span]) -> Iterator[tuple[Span, Referent]]:
+        for own in rows.matched(text, spans) if tables else ():
+            yield Span(own.start, own.end, own.label, own.probability), referents[own.table, own.id]
+
+    return find
+
+
+def _taught(project: Project, reader: Reader) -> Reader:
+    """By the documents in which people have last corrected a chain."""
     chained = project.sheets.shared().filter(pk__in=StoredChain.objects.values("sheet"), document__length__lt=TEACHING)
     latest = chained.alias(last=Max("chains")).order_by("-last").values_list("pk", "document__length")
-    ids, reader = [pk for pk, _ in next(in_batches(latest, lambda own: own[1], TEACHING), [])], reader_of(project)
-    examples = [(own, Said(own.meanings.chains)) for own in with_meanings(load(sorted(ids))).values()]
-    weights = Resolver().trained_on(examples, reader.kinds, project.language).to_json()
-    with locked(project):
-        StoredResolver.objects.update_or_create(project=project, defaults={"weights": weights})
+    ids = sorted(pk for pk, _ in next(in_batches(latest, lambda own: own[1], TEACHING), []))
+    examples = [(own, Said(own.meanings.chains)) for own in with_meanings(load(ids)).values()]
+    mentions.store_resolver(project, resolver := Resolver().trained_on(examples, reader.kinds, project.language))
+    return replace(reader, resolver=resolver)
 
 
 def _digest(project: Project, reader: Reader) -> str:

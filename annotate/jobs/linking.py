@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import Sum
 
 from annotate.actions import mentions
-from annotate.actions.mentions import Group
+from annotate.actions.mentions import Group, Member
 from annotate.jobs.steps import Steps, counted
 from annotate.models import Alias, Card, Entity, FactVerdict, Job, Label
 from annotate.queries.tables import referents_in, tables_of
@@ -80,10 +80,10 @@ def _variants(label: Label, tables: Sequence[Table], named: set[str]) -> list[He
         for table in tables
         for id, row in zip(table.ids, table.rows, strict=True)
     }
-    rows = label.variants.annotate(total=Sum("mentions__probability", default=0.0)).order_by("pk")
+    rows = label.variants.annotate(sum=Sum("mentions__probability", default=0.0)).order_by("pk")
     found = []
     for pk, key, spelling, value, context, total in rows.values_list(
-        "pk", "key", "spelling", "value", "context", "total"
+        "pk", "key", "spelling", "value", "context", "sum"
     ):
         row = row_of(key)
         item = Item(
@@ -151,7 +151,9 @@ def _entities(label: Label, groups: list[list[tuple[Held, float]]], cards: dict[
             ),
             mentions=round(sum(own.mentions for own in variants), 2),
         )
-        found.append(Group(entity, {own.id: 1 if own is chief else chance for own, chance in members}))
+        found.append(
+            Group(entity, [Member(1 if own is chief else chance, own.mentions, own.id) for own, chance in members])
+        )
     namesakes = Counter(normalised(own.entity.name) for own in found)
     for entity, _ in found:
         if namesakes[normalised(entity.name)] > 1 and entity.identifier:

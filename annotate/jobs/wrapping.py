@@ -7,7 +7,9 @@ from itertools import starmap
 
 from django.db.models import QuerySet
 
+from annotate.actions import jobs
 from annotate.actions import wrappers as stored
+from annotate.actions.writing import locked
 from annotate.jobs.steps import Steps, counted
 from annotate.models import Job, Project, Sheet, Site, WrappedPage
 from annotate.queries.documents import among, in_chunks, load
@@ -45,6 +47,9 @@ def wrap(job: Job) -> Steps:
         read = [_read(project, wrappers, digest, *own) for own in _pages(sheet_ids).items()]
         yield from (min((done + own) / max(total, 1), 1) for own in stored.store_pages(project, read))
         done += len(read)
+    if done:
+        with locked(project):
+            jobs.request_bootstrap(project)
     return f"Read {counted(done, 'page')} with {counted(len(wrappers), 'wrapper')}."
 
 

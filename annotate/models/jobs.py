@@ -39,7 +39,7 @@ KINDS = {
     "grow": Kind("Find more terms", "bulk", 2),
     "wrap": Kind("Wrap the pages", "bulk", 2, rests=True),
     "gather": Kind("Collect the mentions", "bulk", 3, rests=True),
-    "fill": Kind("Fill records", "bulk", 5, rests=True),
+    "fill": Kind("Fill records", "bulk", 7, rests=True),
     "whisk": Kind("Learn rules", "bulk", 3),
     "compare": Kind("Compare the methods", "bulk", 5),
     "read": Kind("Read the rest of", "bulk", 3),

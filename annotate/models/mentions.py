@@ -29,6 +29,7 @@ class Variant(models.Model):
     context = models.TextField(blank=True)  # words around its first mentions
     entity = models.ForeignKey(Entity, models.SET_NULL, null=True, related_name="variants")
     chance = models.FloatField(default=1)  # that it belongs there
+    total = models.FloatField(default=0, db_default=0)  # the expected number of its mentions
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["label", "key"], name="one_variant_per_key")]

@@ -15,10 +15,9 @@ from annotate.queries.classifiers import suggested_labels
 from annotate.queries.labels import layers_of
 from annotate.queries.queue import others_at
 from annotate.queries.relations import open_relations, rejected_relations
-from annotate.queries.suggestions import as_shown
+from annotate.queries.suggestions import SUGGESTED_RELATION, as_shown
 from extraction.document import Document, Relation, Span
 
-SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 MOST_SUGGESTED_RELATIONS = 2_000  # in one document, at a time
 
 LONGEST_STYLED = 100_000  # characters of a web page

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum, Value, Window
-from django.db.models.functions import DenseRank, Greatest, Substr
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Greatest, Substr
 from rapidfuzz.fuzz import WRatio
 
 from annotate.models import DoubtfulPair, Entity, Label, Project, Row, StoredMention, Variant
@@ -17,7 +17,7 @@ from extraction.linking.referents import row_of
 
 LIKELY, OFFERED = 0.5, 6
 AROUND = 110  # characters on each side of a quoted mention
-SAMPLED, COMPANY = 200, 60  # documents of an entity that are looked at, and the other entities that are kept
+SAMPLED, COMPANY = 200, 60  # mentions of an entity that are looked at, and the other entities that are kept
 LONGEST_COMPANY = 20_000  # characters; to share a longer document means little
 
 
@@ -41,9 +41,9 @@ def listed(label: Label, search: str = "") -> QuerySet[Entity]:
 
 
 def variants_of(entities: Sequence[Entity]) -> dict[int, list[Variant]]:
-    """By entity, the chief first. Each has its expected number of mentions as `total`."""
+    """By entity, the chief first."""
     found, ids = defaultdict[int, list[Variant]](list), among(own.pk for own in entities)
-    rows = Variant.objects.filter(entity__in=ids).annotate(total=Sum("mentions__probability", default=0.0))
+    rows = Variant.objects.filter(entity__in=ids)
     for own in sorted(rows.order_by("-total", "pk"), key=lambda own: own.pk != own.entity_id):
         found[own.entity_id or 0].append(own)
     return found
@@ -85,7 +85,7 @@ def quoted(mentions: QuerySet[StoredMention]) -> list[Quote]:
 
 
 def company_of(entities: Sequence[Entity], sampled: int = SAMPLED) -> dict[int, dict[Label, list[tuple[Entity, int]]]]:
-    """For each, by label, the entities that most of its first documents mention too, and how many do."""
+    """For each, by label, the entities that the documents of its first mentions mention too, and how many do."""
     best = {entity: own.most_common(COMPANY) for entity, own in _shared_documents(entities, sampled).items()}
     others = Entity.objects.filter(pk__in=among({id for own in best.values() for id, _ in own})).select_related("label")
     known, found = {own.pk: own for own in others}, defaultdict[int, dict[Label, list[tuple[Entity, int]]]](dict)
@@ -98,9 +98,8 @@ def company_of(entities: Sequence[Entity], sampled: int = SAMPLED) -> dict[int, 
 
 def _shared_documents(entities: Sequence[Entity], sampled: int) -> dict[int, Counter[int]]:
     likely = StoredMention.objects.filter(probability__gte=LIKELY, is_stand_in=False, variant__entity__isnull=False)
-    rank = Window(DenseRank(), partition_by="variant__entity", order_by="document")
-    theirs = likely.filter(variant__entity__in=among(own.pk for own in entities)).annotate(rank=rank)
-    pairs = set(theirs.filter(rank__lte=sampled).values_list("variant__entity", "document"))
+    documents = likely.values_list("document", flat=True)
+    pairs = {(own.pk, id) for own in entities for id in documents.filter(variant__entity=own)[:sampled]}
     present, counts = defaultdict[int, set[int]](set), defaultdict[int, Counter[int]](Counter)
     beside = likely.filter(document__in=among({own for _, own in pairs}), document__length__lte=LONGEST_COMPANY)
     for document, other in beside.values_list("document", "variant__entity"):

@@ -1,7 +1,6 @@
 """What a document's words stand for: people's say, and the guesses around it."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -10,40 +9,33 @@ from django.urls import reverse
 from annotate.models import Project, Sheet, StoredResolver, Variant
 from annotate.queries.documents import with_meanings
 from annotate.queries.suggestions import as_shown
-from annotate.queries.tables import referents_in, tables_of
 from extraction.batches import in_batches
 from extraction.document import Span
 from extraction.linking.coreference.resolver import Resolver
 from extraction.linking.mentions import Mention, Reader, RowFinder
-from extraction.linking.referents import Referent, row_of
-from extraction.linking.tables.joint import Rows
+from extraction.linking.referents import ROW, Referent
 from extraction.linking.values.finding import date_of
 
 LONGEST_SHOWN = 200_000  # characters of a document whose meanings are worked out while a person waits
 
 
-def reader_of(project: Project) -> Reader:
+def reader_of(project: Project, rows: RowFinder) -> Reader:
     labels, weights = list(project.labels.all()), StoredResolver.objects.filter(project=project).first()
     return Reader(
         Resolver.from_json(weights.weights) if weights else Resolver(),
         {str(own.pk): own.kind for own in labels if own.kind},
         frozenset(str(own.pk) for own in labels if own.is_list),
         project.language,
-        _row_finder(project, project.created_at, project.terms_revision),
+        rows,
     )
 
 
-@lru_cache(maxsize=2)
-def _row_finder(project: Project, *stamp: object) -> RowFinder:
-    if not (tables := tables_of(project)):
-        return lambda text, spans: ()
-    rows, referents = Rows.of(tables), {row_of(own.key): own for table in tables for own in referents_in(table)}
-
-    def find(text: str, spans: Sequence[Span]) -> Iterator[tuple[Span, Referent]]:
-        for own in rows.matched(text, spans):
-            yield Span(own.start, own.end, own.label, own.probability), referents[own.table, own.id]
-
-    return find
+def _stored_rows(sheet: Sheet) -> RowFinder:
+    """As the last gathering matched them. Indexing large tables would take a page too long."""
+    mentions = sheet.document.mentions.filter(variant__key__startswith=ROW, is_stand_in=False).order_by("probability")
+    rows = mentions.values_list("start", "end", "variant__label", "variant__key", "variant__spelling")
+    found = [(Span(start, end, str(label), 1), Referent(key, name)) for start, end, label, key, name in rows]
+    return lambda text, spans: found
 
 
 def shown_meanings(sheet: Sheet) -> dict[str, Any]:
@@ -51,7 +43,7 @@ def shown_meanings(sheet: Sheet) -> dict[str, Any]:
     project = sheet.project
     if sheet.is_private or sheet.document.length > LONGEST_SHOWN:
         return {"mentions": [], "chains": [], "values": [], "date": None, "is_available": False}
-    [document], reader = with_meanings({sheet.pk: as_shown(sheet)}).values(), reader_of(project)
+    [document], reader = with_meanings({sheet.pk: as_shown(sheet)}).values(), reader_of(project, _stored_rows(sheet))
     values, corrected = reader.values_in(document), {own[:2] for own in document.meanings.values}
     mentions, chains = reader.read(document, values)
     return {

@@ -43,10 +43,10 @@ def with_referents(documents: Sequence[Document]) -> list[Document]:
     return [
         replace(
             own,
-            referents=referents[id],
-            suggestions=(*own.suggestions, *left_open(replace(own, state="open"), stand_ins[id])),
+            referents=referents[str(own.id)],
+            suggestions=(*own.suggestions, *left_open(replace(own, state="open"), stand_ins[str(own.id)])),
         )
-        if (id := str(own.id)) in referents
+        if own.id in referents
         else own
         for own in documents
     ]

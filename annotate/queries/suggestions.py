@@ -15,8 +15,8 @@ from extraction.document import Document, Reason, Span, SuggestedRelation
 from extraction.errors import InputError
 from extraction.nesting import Layers
 from extraction.overlaps import is_corrected, left_open, longest_first
-from extraction.relations.facts import WORTH_REVIEWING
 
+SUGGESTED_RELATION = 0.25  # the least probability worth a person's glance
 _ORDER = Suggestions.Source.IMPORTED, Suggestions.Source.WRAPPER, Suggestions.Source.TAGGER
 _BEFORE_RULES = Reason.IMPORTED, Reason.WRAPPER
 
@@ -30,10 +30,11 @@ def as_shown(sheet: Sheet) -> Document:
 
 
 def _with_records(sheet: Sheet, document: Document) -> Document:
-    """Those that have been filled for it, unless they are rejected as facts."""
+    """Those that have been filled for it, unless they are rejected as facts, or a rule or a wrapper has its own."""
     rejected = FactVerdict.standing.filter(type=OuterRef("fact__type"), key=OuterRef("fact__key"), status="rejected")
-    rows = Evidence.objects.filter(document=sheet.document_id, probability__range=(WORTH_REVIEWING, 0.99))
+    rows = Evidence.objects.filter(document=sheet.document_id, probability__range=(SUGGESTED_RELATION, 0.99))
     rows = rows.filter(places__0__3__isnull=False).exclude(Exists(rejected)).order_by("-probability", "pk")
+    rows = rows.exclude(fact__type__in={int(own.type) for own in document.suggested_relations if own.type})
     if not (found := list(rows.values_list("fact__type", "places", "probability"))):
         return document
     roles, labels = defaultdict(list), heirs(sheet.project_id)

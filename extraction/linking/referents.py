@@ -7,7 +7,7 @@ from extraction.document import normalised
 from extraction.linking.values.value import Value
 
 LONGEST_NAME = 300  # characters; a longer span is a passage
-_ROW = "\t"  # no normalised name has one
+ROW = "\t"  # starts a row's key; no normalised name has one
 _ENCLOSED = re.compile(r"\(([^()]*)\)|[\"“”]([^\"“”]*)[\"“”]")
 
 
@@ -22,7 +22,7 @@ class Referent(NamedTuple):
 
     @classmethod
     def of_row(cls, table: str, id: str, name: str) -> "Referent":
-        return cls(f"{_ROW}{table}{_ROW}{id}", " ".join(name.split())[:LONGEST_NAME] or id)
+        return cls(f"{ROW}{table}{ROW}{id}", " ".join(name.split())[:LONGEST_NAME] or id)
 
     @classmethod
     def of_value(cls, value: Value) -> "Referent":
@@ -32,8 +32,8 @@ class Referent(NamedTuple):
 
 def row_of(key: str) -> tuple[str, str] | None:
     """Its table and id, if the key is a row's."""
-    table, _, id = key[1:].partition(_ROW)
-    return (table, id) if key.startswith(_ROW) else None
+    table, _, id = key[1:].partition(ROW)
+    return (table, id) if key.startswith(ROW) else None
 
 
 def tidied(name: str) -> str:

@@ -33,7 +33,8 @@ def test_vectors_are_those_of_the_definition_and_a_words_pieces_are_averaged(tmp
         own.unpacked() for own in vectors.vectors_of(str(tmp_path), ["saw " * 40, "We saws.", "\ufffd"])
     )
 
-    assert np.abs(found - [wanted[1], wanted[2:4].mean(0), wanted[4]]).max() < 0.08
+    errors = np.abs(found - [wanted[1], wanted[2:4].mean(0), wanted[4]]).mean(axis=1)
+    assert errors.max() < 0.12 < np.abs(found[1] - wanted[2]).mean() / 2  # processors round 8-bit sums differently
     assert unknown.tolist() == [[0] * 32]  # the tokenizer has no piece for it
 
 

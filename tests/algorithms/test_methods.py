@@ -121,7 +121,7 @@ def test_boundaries_are_shown_as_patterns():
     assert [tagger.patterns("WHO", of_ends=own)[0][0] for own in (False, True)] == ["with [", "with _ _ ]"]
 
 
-FILLER = " It was a long and quiet day, and nothing else happened in it at all." * 4
+FILLER = " It was a long and quiet day, and nothing else happened in it at all." * 6
 
 
 def test_a_repeat_of_a_word_follows_its_clearer_use():

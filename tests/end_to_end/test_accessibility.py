@@ -99,9 +99,12 @@ def test_axe_finds_no_serious_fault_in_light_or_dark(axe, page, visitor, project
     for screen in screens(page, visitor, project_of([SCHEMA, Document(TEXT)])):
         page.wait_for_load_state()
         page.evaluate(axe)
-        for scheme in ("light", "dark"):
+        for scheme, rules in ("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}):
             page.emulate_media(color_scheme=scheme)
-            violations = page.evaluate("axe.run({ preload: false }).then(({ violations }) => violations)")
+            violations = page.evaluate(
+                "rules => axe.run({ ...rules, preload: false, resultTypes: ['violations'] })",
+                rules,
+            )["violations"]
             faults += [
                 (screen, scheme, violation["id"], node["target"], node["failureSummary"])
                 for violation in violations

@@ -32,6 +32,7 @@ def test_drop_a_file_answer_its_question_and_import(page, project_of):
     expect(page.locator("#comments")).to_contain_text("Sure?")
 
 
+@pytest.mark.shared_stack
 def test_a_folder_of_brat_files_opens_in_the_editor(page, project_of, tmp_path):
     (folder := tmp_path / "corpus").mkdir()
     for number in range(110):  # more files than one request takes
@@ -59,6 +60,7 @@ def test_the_api_browser_loads_nothing_from_elsewhere(server, page):
     assert all(address.startswith((server.url, "data:")) for address in addresses)
 
 
+@pytest.mark.shared_stack
 def test_a_project_and_a_backup_move_to_sqlite_and_back(server, api, project_of, tmp_path):
     def elsewhere(home, *arguments):
         inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}

@@ -57,7 +57,7 @@ def test_import_label_retrain_seed_review_export(page, demo):
             page.locator(f"#new-seed [name={name}]").fill(value)
         page.keyboard.press("Enter")
         expect(page.locator(".seeds li", has_text=re.compile(r"In \d+ doc"))).to_have_count(count)
-    page.get_by_role("link", name="Table").click()
+    page.get_by_role("link", name="Table", exact=True).click()
     expect(page.locator(".fact").nth(20)).to_be_attached()
     page.wait_for_selector("#activity .good")
     page.reload()

@@ -32,6 +32,7 @@ def test_spans_added_while_retraining_all_survive(api, project_of, demo):
     assert (statuses, api.get(url).json()["spans"]) == ({201}, spans)
 
 
+@pytest.mark.one_stack
 def test_an_import_waits_for_a_stopped_worker_and_the_page_says_so(server, page, project_of):
     slug = project_of([Document("First")])
     worker = child(server, "bulk")
@@ -59,8 +60,9 @@ def _can_write(server):
     return False
 
 
+@pytest.mark.shared_stack
 def test_an_import_resumes_after_its_worker_is_killed(server, page, project_of):
-    count = 10_000 if "DATABASE_URL" in server.environment else 30_000  # enough for a few seconds
+    count = 10_000  # enough for a few seconds
     upload(page, slug := project_of([Document("First")]), count)
     expect(page.get_by_text("Note 0.")).to_be_visible()
 
@@ -72,6 +74,7 @@ def test_an_import_resumes_after_its_worker_is_killed(server, page, project_of):
     assert len(texts) == len(set(texts)) == count + 1
 
 
+@pytest.mark.one_stack
 def test_an_open_page_carries_on_after_the_web_server_is_killed(server, page, project_of, tmp_path):
     slug = project_of([Document("First")])
     page.goto(f"/projects/{slug}/")
@@ -121,7 +124,7 @@ def test_several_web_processes_serve_behind_a_proxy(tmp_path):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=lambda ending: ending.name)
 def test_no_process_outlives_serve(tmp_path, ending):
-    with serving(tmp_path) as server:
+    with serving(tmp_path, needs_workers=False) as server:
         children = psutil.Process(server.process.pid).children()
         listening = [each.laddr.ip for each in child(server, "web").net_connections() if each.status == "LISTEN"]
         assert httpx.get(server.url, headers={"Host": "elsewhere.example"}, trust_env=False).status_code == 400

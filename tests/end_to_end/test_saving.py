@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.end_to_end.conftest import mark, press, tag
@@ -6,6 +7,7 @@ TEXT = "Velora is in Tarnby."
 BOTH = [("Velora", "ORG"), ("Tarnby", "LOC")]
 
 
+@pytest.mark.shared_stack
 def test_edits_made_while_the_server_is_away_outlive_the_tab(page, editing, api):
     editing(TEXT)
     context, url, slug = page.context, page.url, page.url.split("/")[4]
@@ -39,6 +41,7 @@ def test_an_edit_whose_answer_is_lost_is_made_once(page, editing):
     expect(page.locator(".tag")).to_have_count(0)
 
 
+@pytest.mark.shared_stack
 def test_two_tabs_and_the_back_button(page, editing):
     saved = editing(TEXT)
     other = page.context.new_page()
@@ -58,6 +61,7 @@ def test_two_tabs_and_the_back_button(page, editing):
     assert saved(id="next") == []
 
 
+@pytest.mark.one_stack
 def test_undo_without_the_server_shows_at_once_or_is_refused(page, editing):
     saved = editing(TEXT)
     mark(page, TEXT, "Velora", "o")
@@ -73,6 +77,7 @@ def test_undo_without_the_server_shows_at_once_or_is_refused(page, editing):
     assert saved() == BOTH[:1]
 
 
+@pytest.mark.one_stack
 def test_undo_straight_after_finishing_returns_to_that_document(page, editing):
     saved = editing(TEXT)
     press(page, "Control+Enter")
@@ -85,6 +90,7 @@ def test_undo_straight_after_finishing_returns_to_that_document(page, editing):
     assert saved("done") is False
 
 
+@pytest.mark.one_stack
 def test_typing_stays_typing_when_the_span_is_removed_elsewhere(page, editing):
     saved = editing(TEXT)
     mark(page, TEXT, "Velora", "o")

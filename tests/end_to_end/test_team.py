@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import PASSWORD
@@ -24,6 +25,7 @@ def invite(page, visitor, slug, name):
     return guest
 
 
+@pytest.mark.shared_stack
 def test_two_people_annotate_blind_and_a_curator_merges(page, visitor, project_of, api):
     slug = project_of([SCHEMA, Document(TEXT, "blind")])
     page.goto(f"/projects/{slug}/settings/")
@@ -57,6 +59,7 @@ def test_two_people_annotate_blind_and_a_curator_merges(page, visitor, project_o
     ]
 
 
+@pytest.mark.shared_stack
 def test_colleagues_get_different_documents_and_see_each_others_edits(page, visitor, project_of):
     slug = project_of([SCHEMA, Document(TEXT), *(Document(f"Number {number}") for number in range(4))])
     bob, cy = (invite(page, visitor, slug, name) for name in ("bob", "cy"))
@@ -70,6 +73,7 @@ def test_colleagues_get_different_documents_and_see_each_others_edits(page, visi
     expect(cy.locator(".tag:not(.suggested)")).to_have_text("LOC")
 
 
+@pytest.mark.shared_stack
 def test_filter_act_in_bulk_and_undo(page, project_of):
     slug = project_of([SCHEMA, *(Document(f"Note {number}", meta={"desk": "AB"[number % 2]}) for number in range(6))])
     page.goto(f"/projects/{slug}/")
@@ -88,6 +92,7 @@ def test_filter_act_in_bulk_and_undo(page, project_of):
     expect(page.locator(".document", has_text="for ada")).to_have_count(0)
 
 
+@pytest.mark.shared_stack
 def test_rename_delete_and_undo_a_label(page, project_of, server):
     slug = project_of([marked(" ".join(["[Velora|FIRM]"] * 12))])
     page.goto(f"/projects/{slug}/settings/")

@@ -23,7 +23,8 @@ def test_a_wheel_serves_outside_the_checkout(tmp_path):
     # It borrows this environment's libraries. The path file that leads to the checkout is not read that way.
     (next(environment.glob("lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
 
-    with serving(tmp_path, "--demo", command=[str(python.with_name("ieweb"))], settings={"PYTHONPATH": ""}) as server:
+    command = [str(python.with_name("ieweb"))]
+    with serving(tmp_path, "--demo", command=command, settings={"PYTHONPATH": ""}, needs_workers=False) as server:
         for url in (server.setup_link(), f"{server.url}/static/js/editor/main.js", f"{server.url}/api/schema/"):
             assert httpx.get(url, trust_env=False).status_code == 200
         assert len(server.run("export", "demo").splitlines()) == 300

@@ -25,7 +25,7 @@ def test_one_record_of_a_table_gives_the_rest_and_they_are_accepted(page, projec
     expect(page.locator("#text .cells")).to_have_count(5)
     assert page.locator("#text").text_content() == begun.text
     mark(page, begun.text, "Contact", "t")
-    press(page, "Control+z")
+    press(page, "Control+z", "Control+z")  # the label, then the span
     expect(tag(page, "Contact")).to_have_count(0)
     expect(page.locator(".relation.suggested")).to_have_count(3)
     page.wait_for_timeout(500)  # a change this fresh would be taken for unseen

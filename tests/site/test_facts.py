@@ -85,7 +85,7 @@ def test_a_bad_seed_is_refused(judge):
     response = judge("Velora", " ", "seed")
 
     assert (response.status_code, FactVerdict.objects.count()) == (400, 0)
-    assert "required" in response.text
+    assert "needs a value for each role" in response.text
 
 
 def test_found_relations_are_suggested_in_the_editor_until_someone_objects(client, project, judge, based_in):

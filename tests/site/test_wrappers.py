@@ -73,6 +73,7 @@ def test_a_drawn_record_makes_the_others_relations(project, client, wrap, table,
 
     states = (Editor(client, project, own).state() for own in ("first", "second"))
     assert [len(own["suggestedRelations"]) for own in states] == [4, 5]
+    assert project.relation_types.get(name="item").facts.count() == 10
     assert table() == pages[0][1] + pages[1][1]
     project.sheets.filter(document__public_id="second").update(is_blind=True)
     assert table(signed_in(member(Rank.ANNOTATOR))) == pages[0][1]

@@ -38,7 +38,7 @@ def from_json(value: Json, text: str) -> Meanings:
 def _stretch(offsets: Any, text: str) -> tuple[int, int]:
     if not (isinstance(offsets, list) and [*map(type, offsets)] == [int, int]):
         raise InputError("a chain's mention must be [start, end]")
-    check_offsets(*offsets, text=text)
+    check_offsets(offsets[0], offsets[1], text)
     return offsets[0], offsets[1]
 
 
