@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import drag, drag_over, edges_of
+from benchmarks.server import wait_for
 from extraction.document import Document, Span
 from tests.end_to_end.conftest import SCHEMA, centre, mark, press, tag
 
@@ -60,9 +61,10 @@ def test_a_drag_marks_exactly_those_words_and_moves_nothing(page, editing, text,
     assert [(span["start"], span["end"]) for span in saved(raw=True)] == offsets
     page.reload()
     expect(page.locator(".tag")).to_have_count(len(offsets))
+    page.evaluate("document.fonts.ready")
     assert page.text_content("#text") == text
     assert [page.evaluate(BOX_OF, word) for word in text.split()] == before
-    assert all(is_highlighted(page, text[start:end]) for start, end in offsets)
+    assert wait_for(lambda: all(is_highlighted(page, text[start:end]) for start, end in offsets), seconds=10)
 
 
 def test_the_current_label_a_double_click_and_a_modifier(page, editing):
