@@ -11,8 +11,6 @@ from tests.marked import marked
 
 pytestmark = pytest.mark.one_stack
 
-pytestmark = pytest.mark.one_stack
-
 
 def link(page, one, other):
     drag(page, centre(tag(page, one)), centre(tag(page, other)))

@@ -8,8 +8,6 @@ from tests.end_to_end.conftest import SCHEMA, centre, mark, press, tag
 
 pytestmark = pytest.mark.one_stack
 
-pytestmark = pytest.mark.one_stack
-
 # The browser's own idea of where these words are, found with no help from the editor.
 BOX_OF = """(words) => {
     const nodes = [...document.getElementById("text").children].map((block) => block.firstChild);
