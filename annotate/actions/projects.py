@@ -45,6 +45,7 @@ def update_project(project: Project, *, by: User, **details: Any) -> None:
             jobs.request_now(project, "choose")
         if "blind_percent" in details:
             _choose_blind_documents(project)
+        jobs.request_rereading(project)
         announce(project, Event.Topic.SHEETS)
 
 

@@ -9,6 +9,7 @@ from django.core.files import File
 from annotate.actions import jobs
 from annotate.actions.dictionaries import terms_changed
 from annotate.actions.history import Entry, record
+from annotate.actions.inserting import last_id
 from annotate.actions.small_files import reading_of
 from annotate.actions.writing import in_turns, locked
 from annotate.models import Change, Column, Label, Project, Rank, ReferenceTable, Row, User
@@ -114,9 +115,9 @@ def delete_table(table: ReferenceTable, *, by: User) -> Change:
 
 
 def add_row(entry: Entry, table: ReferenceTable, cells: list[str]) -> Row:
-    """Its id is of a form that the user's own are unlikely to take. Call this under the project's lock."""
-    taken = set(table.rows.filter(public_id__startswith="new-").values_list("public_id", flat=True))
-    id = next(own for number in count(len(taken) + 1) if (own := f"new-{number}") not in taken)
+    """Its id is never given out again, as a link can outlast its row. Call this under the project's lock."""
+    ids = (f"new-{number}" for number in count(last_id(Row) + 1))
+    id = next(own for own in ids if not table.rows.filter(public_id=own).exists())
     return entry.create(Row(table=table, public_id=id, cells=cells))
 
 

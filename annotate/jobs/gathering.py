@@ -82,7 +82,9 @@ def _digest(project: Project, reader: Reader) -> str:
     """Of all that mentions depend on, apart from their own sheet and suggestions."""
     rules = list(Rule.objects.filter(label__project=project, is_enabled=True).order_by("pk").values())
     parts = reader.resolver.to_json(), reader.kinds, sorted(reader.lists), reader.language, heirs(project.pk), rules
-    return blake2b(repr((*parts, tables_of(project))).encode(), digest_size=8).hexdigest()
+    return blake2b(
+        repr((*parts, project.suggesting, project.blind_percent, tables_of(project))).encode(), digest_size=8
+    ).hexdigest()
 
 
 def _stale(project: Project, setup: str) -> QuerySet[Sheet]:
@@ -95,8 +97,12 @@ def _read(project: Project, reader: Reader, setup: str, sheet_ids: Sequence[int]
     """The stamps are read first, so that a change meanwhile leaves the document stale."""
     rows = Sheet.objects.filter(pk__in=among(sheet_ids)).annotate(last=Max("document__suggestions", default=0))
     stamps = {pk: own for pk, *own in rows.values_list("pk", "document", "revision", "last")}
-    documents = with_suggestions(project.pk, with_meanings(load(list(stamps))))
-    alternatives = _alternatives(project, documents)
+    documents = with_meanings(load(list(stamps)))
+    shown = rows if project.suggests(when_blind=True) else rows.filter(is_blind=False)
+    suggested = with_suggestions(
+        project.pk, {pk: documents[pk] for pk in shown.values_list("pk", flat=True) if pk in documents}
+    )
+    alternatives, documents = _alternatives(project, suggested), documents | suggested
     for sheet, document in documents.items():
         id, revision, last = stamps[sheet]
         values, segmentations = reader.values_in(document), alternatives.get(sheet, [])

@@ -40,13 +40,11 @@ def with_referents(documents: Sequence[Document]) -> list[Document]:
         referents[str(document)][start, end, str(label)] = name
         if is_stand_in:
             stand_ins[str(document)].append(Span(start, end, str(label), probability))
-    return [
-        replace(
-            own,
-            referents=referents[str(own.id)],
-            suggestions=(*own.suggestions, *left_open(replace(own, state="open"), stand_ins[str(own.id)])),
-        )
-        if own.id in referents
-        else own
-        for own in documents
-    ]
+
+    def resolved(document: Document) -> Document:
+        # Where all relations are drawn, they are drawn between spans, and a pronoun's pair would look rejected.
+        guesses = [] if document.complete_relations else stand_ins[str(document.id)]
+        suggestions = (*document.suggestions, *left_open(replace(document, state="open"), guesses))
+        return replace(document, referents=referents[str(document.id)], suggestions=suggestions)
+
+    return [resolved(own) if own.id in referents else own for own in documents]

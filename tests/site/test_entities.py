@@ -3,6 +3,7 @@ import pytest
 from annotate.actions import entities
 from annotate.actions.facts import judge_fact
 from annotate.actions.labels import delete_label, merge_label
+from annotate.actions.projects import update_project
 from annotate.actions.relation_types import RoleSpec, save_relation_type
 from annotate.archives.projects import archive_of, read_archive
 from annotate.models import FactVerdict, RelationType, StoredMention
@@ -171,3 +172,16 @@ def test_deleting_a_label_can_be_undone_with_its_verdicts(news, client, owner):
     undo(client, news)
 
     assert groups(news) == MERGED
+
+
+def test_suggestions_that_blind_annotation_hides_are_no_mentions(taught, owner):
+    suggested = StoredMention.objects.filter(document__sheets__state="open")
+    entities.set_linking(taught, True, by=owner)
+    work()
+    assert suggested.exists()
+
+    update_project(taught, by=owner, blind_percent=100)
+    work()
+
+    assert not suggested.exists()
+    assert StoredMention.objects.exists()

@@ -51,9 +51,9 @@ def test_a_span_can_be_linked_to_a_row_or_become_one(papers, client):
 
     editor.edit("newRow", place=[0, 5, title], table=offered["tables"][0])
     work()
-    assert linked(papers, "a") == "new-1"
+    assert (id := linked(papers, "a")).startswith("new-")
     table = downloaded(client.get(address(papers, "table", papers.tables.first().pk), {"to": "csv"}))
-    assert table.decode().splitlines()[1::2] == ["007,Tides of the Northern Sea,1994,v1", "new-1,Gales,2001,"]
+    assert table.decode().splitlines()[1::2] == ["007,Tides of the Northern Sea,1994,v1", f"{id},Gales,2001,"]
 
     editor.edit("undo")
     work()
