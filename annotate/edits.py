@@ -131,9 +131,11 @@ class _Reader:
         return Mark(_number(start), _number(end), _find(self.labels, label))
 
     def variant(self, id: int | None) -> Variant | None:
-        if id is not None and not (found := self.variants.filter(pk=_number(id)).first()):
-            raise InputError("That entity is no longer in the project.")
-        return None if id is None else found
+        if id is None:
+            return None
+        if found := self.variants.filter(pk=_number(id)).first():
+            return found
+        raise InputError("That entity is no longer in the project.")
 
     def link(self, type_id: int | str, args: list[Any]) -> relations.Link:
         type = _find(self.types, type_id)

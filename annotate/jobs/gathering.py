@@ -82,9 +82,8 @@ def _digest(project: Project, reader: Reader) -> str:
     """Of all that mentions depend on, apart from their own sheet and suggestions."""
     rules = list(Rule.objects.filter(label__project=project, is_enabled=True).order_by("pk").values())
     parts = reader.resolver.to_json(), reader.kinds, sorted(reader.lists), reader.language, heirs(project.pk), rules
-    return blake2b(
-        repr((*parts, project.suggesting, project.blind_percent, tables_of(project))).encode(), digest_size=8
-    ).hexdigest()
+    setup = *parts, project.suggesting, project.blind_percent, tables_of(project)
+    return blake2b(repr(setup).encode(), digest_size=8).hexdigest()
 
 
 def _stale(project: Project, setup: str) -> QuerySet[Sheet]:
@@ -96,15 +95,13 @@ def _stale(project: Project, setup: str) -> QuerySet[Sheet]:
 def _read(project: Project, reader: Reader, setup: str, sheet_ids: Sequence[int]) -> Iterator[Read]:
     """The stamps are read first, so that a change meanwhile leaves the document stale."""
     rows = Sheet.objects.filter(pk__in=among(sheet_ids)).annotate(last=Max("document__suggestions", default=0))
-    stamps = {pk: own for pk, *own in rows.values_list("pk", "document", "revision", "last")}
+    stamps = {pk: own for pk, *own in rows.values_list("pk", "document", "revision", "last", "is_blind")}
+    hidden = {pk for pk, (*_, is_blind) in stamps.items() if is_blind and not project.suggests(when_blind=True)}
     documents = with_meanings(load(list(stamps)))
-    shown = rows if project.suggests(when_blind=True) else rows.filter(is_blind=False)
-    suggested = with_suggestions(
-        project.pk, {pk: documents[pk] for pk in shown.values_list("pk", flat=True) if pk in documents}
-    )
+    suggested = with_suggestions(project.pk, {pk: own for pk, own in documents.items() if pk not in hidden})
     alternatives, documents = _alternatives(project, suggested), documents | suggested
     for sheet, document in documents.items():
-        id, revision, last = stamps[sheet]
+        id, revision, last, _ = stamps[sheet]
         values, segmentations = reader.values_in(document), alternatives.get(sheet, [])
         found = (
             reader.read_alternatives(document, segmentations, values)

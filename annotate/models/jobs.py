@@ -38,7 +38,6 @@ KINDS = {
     "explore": Kind("Look for common phrases", "bulk", 2, rests=True),
     "grow": Kind("Find more terms", "bulk", 2),
     "wrap": Kind("Wrap the pages", "bulk", 2, rests=True),
-    "fill": Kind("Fill records", "bulk", 7, rests=True),
     "whisk": Kind("Learn rules", "bulk", 3),
     "compare": Kind("Compare the methods", "bulk", 5),
     "read": Kind("Read the rest of", "bulk", 3),
@@ -49,6 +48,7 @@ KINDS = {
     "run": Kind("Read the promising documents", "bulk", 6, rests=True),
     "sweep": Kind("Suggest for all documents", "bulk", 7, rests=True),
     "verify": Kind("Read the best facts' documents", "bulk", 8, rests=True),
+    "fill": Kind("Fill records", "bulk", 7, rests=True),
     "refine": Kind("Read the candidates", "bulk", 7, rests=True),
 }
 
