@@ -36,7 +36,11 @@ def screens(page, visitor, slug):
     invitation = page.get_by_label("To copy", exact=True).input_value()
     page.get_by_role("link", name="Merge or delete").first.click()
     yield "retire"
-    for part in ("progress", "history", "export", "agreement"):
+    with page.expect_response("**/export/losses/*"):
+        page.goto(f"/projects/{slug}/export/")
+    expect(page.locator("#losses.htmx-request")).to_have_count(0)  # it is dimmed while it loads
+    yield "export"
+    for part in ("progress", "history", "agreement"):
         page.goto(f"/projects/{slug}/{part}/")
         yield part
     page.get_by_role("link", name="Adjudicate").click()

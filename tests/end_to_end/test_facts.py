@@ -29,6 +29,7 @@ def test_from_a_phrase_to_an_audited_table_by_keyboard(page, project_of, demo):
     expect(page.locator(".seeds .quote")).to_have_count(6)
 
     page.get_by_role("link", name="Curate", exact=True).click()
+    page.wait_for_url("**/curate/")  # until its scripts have loaded, a key does nothing
     for count in range(7, 10):
         answer(page, "y" if identity_of(last := asked(page)) in true else "n")
         shown = asked(page)
@@ -39,6 +40,7 @@ def test_from_a_phrase_to_an_audited_table_by_keyboard(page, project_of, demo):
 
     page.get_by_role("link", name="Audit").click()
     page.get_by_role("button", name="Audit all").click()
+    page.wait_for_url(lambda url: url.endswith("?audit"))
     for number in range(1, 31):
         expect(page.get_by_text(f"{number} of 30")).to_be_visible()
         press(page, "y" if identity_of(asked(page)) in true else "n")

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.server import wait_for
 from extraction.document import Relation
 from extraction.formats.prose.pages import document_of
 from tests.adverts import labelled, listing
@@ -27,6 +28,9 @@ def test_one_record_of_a_table_gives_the_rest_and_they_are_accepted(page, projec
     mark(page, begun.text, "Contact", "t")
     press(page, "Control+z", "Control+z")  # the label, then the span
     expect(tag(page, "Contact")).to_have_count(0)
+    expect(page.locator("#saving")).to_have_text("Saved")
+    # A wrapper that has learned the stray span has other records, until it has learned the undo too.
+    wait_for(lambda: all(own["state"] == "done" for own in api.get(f"/{slug}/jobs/").json()["results"]))
     expect(page.locator(".relation.suggested")).to_have_count(3)
     page.wait_for_timeout(500)  # a change this fresh would be taken for unseen
     page.get_by_role("button", name="Accept all, done").click()
